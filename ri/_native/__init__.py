@@ -1,0 +1,43 @@
+"""The compiled loops. `tokens` and `cosines` exist once for each instruction set.
+
+Reach those two as attributes, `_native.cosines.X`, so that `use` can swap them.
+"""
+
+import os
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ri._native import cpu
+
+if TYPE_CHECKING:
+    from ri._native import cosines as cosines
+    from ri._native import tokens as tokens
+
+VECTORISED = ("tokens", "cosines")
+variant = ""
+
+
+def use(name: str) -> None:
+    """Run the kernels compiled for one instruction set from now on."""
+    global variant
+    if name not in cpu.variants():
+        raise ValueError(f"RI_SIMD is {name!r}, but this processor runs only: {', '.join(cpu.variants())}")
+    variant = name
+    for module in VECTORISED:
+        vars(sys.modules[__name__]).pop(module, None)
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in VECTORISED:
+        raise AttributeError(name)
+    module = import_module(f"{__name__}.{name}" + ("" if variant == "baseline" else f"_{variant}"))
+    globals()[name] = module
+    return module
+
+
+use(os.environ.get("RI_SIMD") or cpu.variants()[-1])
+
+# GNU OpenMP's workers do not survive a fork, and a child would wait for them for ever.
+os.register_at_fork(before=cpu.stop_threads)

@@ -1,0 +1,33 @@
+"""Cosines between the rows of a matrix, dense or factored as W R, and reducers over them.
+
+A *panel* holds LANES unit queries, one in each SIMD lane. Multiplying some rows by a panel gives
+a *tile* of cosines, which a reducer takes while it is in cache. For a factored matrix the panel
+is R q, with a line for each context, so a row costs one multiply-add for each of its weights.
+
+NaN marks a pair that does not count: a zero vector, an unused lane, or the lower triangle.
+"""
+
+from cython.parallel cimport prange, threadid
+from libc.math cimport NAN, sqrt
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memcpy, memset
+
+from ri._native.machine cimport (
+    WIDTH, Cell, at_least, f32, f64, i64, lane_sum, load, lock, lowest_bit, peek, poke, prefetch, splat, store,
+    u8, u32, u64, unlock, vec,
+)
+
+import numpy as np
+
+cdef enum:
+    LANES = 32
+    VECS = 32 // WIDTH
+    ROWS = 6 + 2 * (WIDTH // 16)  # of a dense matrix at a time, to fill the registers
+    TILE_ROWS = 96
+    RUN = 256  # terms summed before the sum is set aside, which keeps float32 within 1e-5
+
+QUERIES_PER_PANEL = LANES
+
+include "matrix.pxi"
+include "tiles.pxi"
+include "nearest.pxi"

@@ -1,0 +1,75 @@
+/* What Cython cannot express: vector types, CPU features, atomics and OpenMP's runtime. */
+#ifndef RI_MACHINE_H
+#define RI_MACHINE_H
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512F__)
+#define RI_WIDTH 16
+#elif defined(__AVX2__)
+#define RI_WIDTH 8
+#else
+#define RI_WIDTH 4
+#endif
+
+typedef float ri_vec __attribute__((vector_size(4 * RI_WIDTH)));
+
+static inline ri_vec ri_load(const float *p) { ri_vec v; memcpy(&v, p, sizeof v); return v; }
+static inline void ri_store(float *p, ri_vec v) { memcpy(p, &v, sizeof v); }
+static inline ri_vec ri_splat(float x) { return x - (ri_vec){0}; }
+
+/* ri_at_least has bit i set where a[i] >= b[i], so never for NaN. ri_sum adds up the lanes. */
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+#if defined(__AVX512F__)
+#define ri_at_least(a, b) ((uint32_t)_mm512_cmp_ps_mask(a, b, _CMP_GE_OQ))
+#elif defined(__AVX2__)
+#define ri_at_least(a, b) ((uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GE_OQ)))
+#elif defined(__SSE2__)
+#define ri_at_least(a, b) ((uint32_t)_mm_movemask_ps(_mm_cmpge_ps(a, b)))
+#else
+static inline uint32_t ri_at_least(ri_vec a, ri_vec b) {
+    return (a[0] >= b[0]) | (a[1] >= b[1]) << 1 | (a[2] >= b[2]) << 2 | (a[3] >= b[3]) << 3;
+}
+#endif
+
+#if defined(__AVX512F__)
+#define ri_sum(v) _mm512_reduce_add_ps(v)
+#elif defined(__AVX2__)
+static inline float ri_sum(ri_vec v) {
+    __m128 half = _mm256_castps256_ps128(v) + _mm256_extractf128_ps(v, 1);
+    half += _mm_movehl_ps(half, half);
+    return half[0] + half[1];
+}
+#else
+static inline float ri_sum(ri_vec v) { return (v[0] + v[2]) + (v[1] + v[3]); }
+#endif
+
+#if defined(__x86_64__)
+#define ri_has_avx2() \
+    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+#define ri_has_avx512() \
+    (ri_has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && \
+     __builtin_cpu_supports("avx512vl"))
+#else
+#define ri_has_avx2() 0
+#define ri_has_avx512() 0
+#endif
+
+#define ri_lock(flag) do {} while (__atomic_test_and_set(flag, __ATOMIC_ACQUIRE))
+#define ri_unlock(flag) __atomic_clear(flag, __ATOMIC_RELEASE)
+static inline float ri_peek(const float *p) { float x; __atomic_load(p, &x, __ATOMIC_RELAXED); return x; }
+static inline void ri_poke(float *p, float x) { __atomic_store(p, &x, __ATOMIC_RELAXED); }
+
+#ifdef _OPENMP
+#include <omp.h>
+#define RI_OPENMP 1
+#define ri_rest_threads() omp_pause_resource_all(omp_pause_soft)
+#else
+#define RI_OPENMP 0
+#define ri_rest_threads() ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,127 @@
+"""Byte strings in an arena: `data[offsets[i]:offsets[i + 1]]` is string i."""
+
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from ri._native.hashing cimport hash_text
+from ri._native.machine cimport i64, u8, u64
+
+import os
+
+import numpy as np
+
+MAX_STRINGS = (1 << (64 - ID_SHIFT)) - 2
+
+
+cdef class StringTable:
+    """Gives each distinct string the next free id."""
+
+    def __cinit__(self):
+        self.table.salt = int.from_bytes(os.urandom(8), "little")
+        self.table.bits = 9
+        self.slot_array = np.zeros(0, np.uint64)
+        self.offset_array = np.zeros(1, np.int64)
+        self.arena_array = np.zeros(0, np.uint8)
+        self.grow()
+
+    def __len__(self):
+        return self.table.size
+
+    cdef int grow(self) except -1:
+        """Double the slots, which stay at most half full."""
+        cdef Table* table = &self.table
+        cdef int64_t i, old_slots = len(self.slot_array) // 2
+        cdef uint64_t at
+        cdef Key key
+        slots = np.zeros(4 << table.bits, np.uint64)
+        offsets = np.empty((1 << table.bits) + 1, np.int64)
+        offsets[:table.size + 1] = self.offset_array[:table.size + 1]
+        cdef Key* old = table.slots
+        table.slots, table.offsets = <Key*>u64(slots), i64(offsets)
+        table.bits += 1
+        for i in range(old_slots):
+            if old[i].tail:
+                key.head, key.tail = old[i].head, old[i].tail & ((1ULL << ID_SHIFT) - 1)
+                at = home_of(table, key)
+                while table.slots[at].tail:
+                    at = (at + 1) & ((1ULL << table.bits) - 1)
+                table.slots[at] = old[i]
+        self.slot_array, self.offset_array = slots, offsets
+        return 0
+
+    cdef int64_t add(self, const uint8_t* text, int64_t length) except -1:
+        cdef Table* table = &self.table
+        cdef uint8_t padded[PADDING]
+        if length <= INLINE_BYTES:
+            text = <uint8_t*>memcpy(padded, text, length)
+        cdef Key key = key_of(table, text, length)
+        cdef Key* slot = slot_of(table, key, home_of(table, key), text, length)
+        if slot.tail:
+            return id_in(slot)
+
+        cdef int64_t used = table.offsets[table.size]
+        if used + length >= self.arena_capacity:
+            self.arena_capacity = 2 * (used + length) + 4096
+            arena = np.empty(self.arena_capacity, np.uint8)
+            arena[:used] = self.arena_array[:used]
+            self.arena_array, table.arena = arena, u8(arena)
+        if table.size == (1 << (64 - ID_SHIFT)) - 2:
+            raise ValueError(f"the text has more than {MAX_STRINGS:,} distinct words, which is the limit")
+        memcpy(table.arena + used, text, length)
+        table.size += 1
+        table.offsets[table.size] = used + length
+        slot.head, slot.tail = key.head, key.tail | (<uint64_t>table.size << ID_SHIFT)
+        if table.size == 1LL << (table.bits - 1):
+            self.grow()
+        return table.size - 1
+
+    def add_all(self, data, const int64_t[::1] offsets):
+        """The ids of an arena's strings."""
+        ids = np.empty(offsets.shape[0] - 1, np.int64)
+        cdef int64_t[::1] out = ids
+        cdef const uint8_t* text = u8(data)
+        cdef int64_t i
+        for i in range(out.shape[0]):
+            out[i] = self.add(text + offsets[i], offsets[i + 1] - offsets[i])
+        return ids
+
+    def arena(self, int64_t start=0):
+        """(data, offsets) of the strings from id `start` on."""
+        offsets = self.offset_array[start:self.table.size + 1]
+        return self.arena_array[offsets[0]:self.table.offsets[self.table.size]], offsets - offsets[0]
+
+
+def decode(data, const int64_t[::1] offsets):
+    cdef const char* text = <char*>u8(data)
+    cdef int64_t i
+    return [
+        PyUnicode_DecodeUTF8(text + offsets[i], offsets[i + 1] - offsets[i], NULL)
+        for i in range(offsets.shape[0] - 1)
+    ]
+
+
+def hashes(data, const int64_t[::1] offsets):
+    result = np.empty(offsets.shape[0] - 1, np.uint64)
+    cdef uint64_t[::1] out = result
+    cdef const uint8_t* text = u8(data)
+    cdef int64_t i
+    with nogil:
+        for i in range(out.shape[0]):
+            out[i] = hash_text(text + offsets[i], offsets[i + 1] - offsets[i])
+    return result
+
+
+def take(data, const int64_t[::1] offsets, const int64_t[::1] ids):
+    """(data, offsets) of the chosen strings."""
+    cdef int64_t i
+    new_offsets = np.zeros(ids.shape[0] + 1, np.int64)
+    cdef int64_t[::1] ends = new_offsets
+    for i in range(ids.shape[0]):
+        ends[i + 1] = ends[i] + offsets[ids[i] + 1] - offsets[ids[i]]
+    new_data = np.empty(ends[ids.shape[0]], np.uint8)
+    cdef const uint8_t* source = u8(data)
+    cdef uint8_t* target = u8(new_data)
+    for i in range(ids.shape[0]):
+        memcpy(target + ends[i], source + offsets[ids[i]], ends[i + 1] - ends[i])
+    return new_data, new_offsets

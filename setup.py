@@ -1,0 +1,95 @@
+"""Compile the Cython modules, the vectorised ones once for each instruction set.
+
+RI_OPENMP=0 builds without OpenMP. RI_CHECKED=1 builds with bounds checks and sanitizers.
+"""
+
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError, LinkError
+
+NATIVE = Path("ri/_native")
+CHECKED = os.environ.get("RI_CHECKED") == "1"
+GENERATED = Path("build/checked" if CHECKED else "build/cython")
+RUNTIME = "ri._native._cython_runtime"
+
+VECTORISED = ["tokens", "cosines"]
+AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
+VARIANTS = {"avx2": AVX2, "avx512": AVX512} if platform.machine() == "x86_64" else {}
+
+# Never -ffast-math: linking with it changes floating point for the whole process.
+FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=fast"]
+SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+
+
+def extension(name, sources, flags=()):
+    return Extension(
+        name,
+        [str(source) for source in sources],
+        include_dirs=[str(NATIVE)],
+        depends=[str(NATIVE / "machine.h")],
+        extra_compile_args=[*FLAGS, *flags, *SANITIZERS],
+        extra_link_args=[*SANITIZERS],
+    )
+
+
+def extensions():
+    yield extension(RUNTIME, [])
+    yield extension("ri._core", ["ri/_core.pyx"])
+    for source in sorted(NATIVE.glob("*.pyx")):
+        yield extension(f"ri._native.{source.stem}", [source])
+    GENERATED.mkdir(parents=True, exist_ok=True)
+    for module in VECTORISED:
+        for variant, flags in VARIANTS.items():
+            wrapper = GENERATED / f"{module}_{variant}.pyx"
+            if not wrapper.exists():
+                wrapper.write_text(f'include "{NATIVE / module}.pyx"\n')
+            yield extension(f"ri._native.{wrapper.stem}", [wrapper], flags)
+
+
+class BuildExt(build_ext):
+    def build_extensions(self):
+        self.parallel = self.parallel or os.cpu_count()
+        if os.environ.get("RI_OPENMP") != "0" and self.has_openmp():
+            for module in self.extensions:
+                module.extra_compile_args = [*module.extra_compile_args, "-fopenmp"]
+                module.extra_link_args = [*module.extra_link_args, "-fopenmp"]
+        else:
+            self.warn("building without OpenMP: ri will use one thread")
+        super().build_extensions()
+
+    def has_openmp(self):
+        with tempfile.TemporaryDirectory() as folder:
+            probe = Path(folder, "probe.c")
+            probe.write_text("#include <omp.h>\nint main(void) { return omp_pause_resource_all(1); }\n")
+            try:
+                objects = self.compiler.compile([str(probe)], folder, extra_postargs=["-fopenmp"])
+                self.compiler.link_executable(objects, "probe", folder, extra_postargs=["-fopenmp"])
+            except (CompileError, LinkError):
+                return False
+        return True
+
+
+setup(
+    cmdclass={"build_ext": BuildExt},
+    ext_modules=cythonize(
+        list(extensions()),
+        build_dir=str(GENERATED),
+        include_path=["."],
+        shared_utility_qualified_name=RUNTIME,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+)
