@@ -1,1 +1,47 @@
+"""Fast, exact word spaces, and their local geometry.
+
+>>> space = ri.build("texts/")
+>>> space.neighbors("cell")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from ri.corpus.corpus import Corpus
+    from ri.io.loading import load
+    from ri.io.model import save
+    from ri.methods.building import build
+    from ri.methods.counts import Counts
+    from ri.methods.random_indexing import RandomIndexing, index_vector
+    from ri.space.lexicon import UnknownWord
+    from ri.space.space import Space
+
+# Each name is imported when it is first used, so that the command starts quickly.
+_HOMES = {
+    "Corpus": "corpus.corpus",
+    "Counts": "methods.counts",
+    "RandomIndexing": "methods.random_indexing",
+    "Space": "space.space",
+    "UnknownWord": "space.lexicon",
+    "build": "methods.building",
+    "index_vector": "methods.random_indexing",
+    "load": "io.loading",
+    "save": "io.model",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("geometry", "plot"):
+        return import_module(f"ri.{name}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ri' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"ri.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, "geometry", "plot"])

@@ -1,7 +1,7 @@
 """Byte strings in an arena: `data[offsets[i]:offsets[i + 1]]` is string i."""
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from ri._native.hashing cimport hash_text
@@ -76,15 +76,41 @@ cdef class StringTable:
             self.grow()
         return table.size - 1
 
-    def add_all(self, data, const int64_t[::1] offsets):
-        """The ids of an arena's strings."""
-        ids = np.empty(offsets.shape[0] - 1, np.int64)
+    def add_all(self, data, const int64_t[:] starts, const int64_t[:] stops):
+        """The ids of the strings `data[starts[i]:stops[i]]`."""
+        ids = np.empty(starts.shape[0], np.int64)
         cdef int64_t[::1] out = ids
         cdef const uint8_t* text = u8(data)
         cdef int64_t i
         for i in range(out.shape[0]):
-            out[i] = self.add(text + offsets[i], offsets[i + 1] - offsets[i])
+            out[i] = self.add(text + starts[i], stops[i] - starts[i])
         return ids
+
+    def add_ngrams(self, data, const int64_t[::1] offsets, int shortest, int longest):
+        """(starts, ids) of the character n-grams of each string, with "<" and ">" around it."""
+        cdef const uint8_t* text = u8(data)
+        cdef int64_t i, j, size, length, letters, n = 0, count = offsets.shape[0] - 1
+        cdef int64_t widest = np.diff(offsets).max(initial=0) + 3
+        cdef uint8_t[::1] word = np.empty(widest, np.uint8)
+        cdef int64_t[::1] edges = np.empty(widest, np.int64)
+        start_array = np.zeros(count + 1, np.int64)
+        id_array = np.empty((offsets[count] + 2 * count) * (longest - shortest + 1), np.uint32)
+        cdef int64_t[::1] starts = start_array
+        cdef uint32_t[::1] ids = id_array
+        for i in range(count):
+            length = offsets[i + 1] - offsets[i] + 2
+            memcpy(&word[1], text + offsets[i], length - 2)
+            word[0], word[length - 1], letters = 60, 62, 0
+            for j in range(length):
+                edges[letters] = j
+                letters += word[j] & 0xC0 != 0x80
+            edges[letters] = length
+            for size in range(shortest, longest + 1):
+                for j in range(letters - size + 1):
+                    ids[n] = self.add(&word[edges[j]], edges[j + size] - edges[j])
+                    n += 1
+            starts[i + 1] = n
+        return start_array, id_array[:n]
 
     def arena(self, int64_t start=0):
         """(data, offsets) of the strings from id `start` on."""

@@ -128,6 +128,7 @@ cdef void look_up(
         found = id_in(slot_of(&tables[spelled[i]], keys[i], homes[i], run, length))
         codes[n + i] = <uint32_t>found | (SPELLING * spelled[i])
         if found < 0:
+            codes[n + i] = 0  # until the miss is settled, anything but BREAK
             misses[part.misses] = Miss(n + i, edges[2 * i], length, spelled[i])
             part.misses += 1
     part.codes = n + runs

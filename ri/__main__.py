@@ -1,0 +1,3 @@
+from ri.cli import main
+
+main(prog_name="ri")

@@ -1,0 +1,52 @@
+"""Many strings in two arrays, since millions of Python strings are slow and large."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ri._native import strings
+
+
+def offsets_of(sizes: np.ndarray) -> np.ndarray:
+    """Where items of these sizes start when laid end to end, and where the last one stops."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+@dataclass(frozen=True, eq=False)
+class Arena:
+    """Item i is the bytes `data[offsets[i]:offsets[i + 1]]`."""
+
+    data: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def of(cls, items: Iterable[str | bytes]) -> Arena:
+        encoded = [item.encode() if isinstance(item, str) else item for item in items]
+        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(sizes))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def tolist(self) -> list[str]:
+        return strings.decode(self.data, self.offsets)
+
+    def take(self, ids: np.ndarray) -> Arena:
+        return Arena(*strings.take(self.data, self.offsets, np.ascontiguousarray(ids, np.int64)))
+
+    def hashes(self) -> np.ndarray:
+        return strings.hashes(self.data, self.offsets)
+
+    def ids_in(self, table: strings.StringTable) -> np.ndarray:
+        """Each item's id in a table, which gives new ids to the items that it lacks."""
+        return table.add_all(self.data, self.offsets[:-1], self.offsets[1:])
+
+    def prefixed(self, prefix: bytes) -> Arena:
+        places = np.repeat(self.offsets[:-1], len(prefix))
+        data = np.insert(self.data, places, np.tile(np.frombuffer(prefix, np.uint8), len(self)))
+        return Arena(data, self.offsets + len(prefix) * np.arange(len(self) + 1))

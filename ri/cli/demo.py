@@ -1,0 +1,52 @@
+"""A first space, from text that every user already has."""
+
+import re
+import time
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+import ri
+from ri._support.files import check_writable
+from ri.cli.common import on_terminal, say
+
+WORDS = ("eigenvalues", "median", "fourier", "sine", "integer", "lowpass")
+DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
+EXAMPLE = re.compile(r"^ *>>>.*?(?=\n *\n|\Z)", re.DOTALL | re.MULTILINE)
+
+
+def docstrings() -> Iterator[str]:
+    """The distinct docstrings of NumPy and SciPy, without their code examples."""
+    seen = set()
+    for package in ("numpy", "scipy"):
+        spec = find_spec(package)
+        assert spec is not None and spec.origin is not None
+        folder = Path(spec.origin).parent
+        for path in sorted(folder.rglob("*.py")):
+            if "tests" not in path.relative_to(folder).parts:
+                for text in DOCSTRING.findall(path.read_text("utf-8")):
+                    if text not in seen:
+                        seen.add(text)
+                        yield EXAMPLE.sub("", text)
+
+
+@click.command()
+@click.option("-o", "--output", metavar="MODEL", help="Also save the space.")
+def demo(output: str | None) -> None:
+    """Build a space from the docstrings of NumPy and SciPy, and show some neighbours."""
+    if output:
+        check_writable(output)
+    began = time.perf_counter()
+    space = ri.build(docstrings(), progress=on_terminal())
+    assert space.origin.totals is not None
+    say(
+        f"Read {space.origin.totals.tokens:,} words of NumPy's and SciPy's docstrings, and built a space of "
+        f"{len(space):,} words in {time.perf_counter() - began:.1f} s.\n"
+    )
+    for word in filter(space.__contains__, WORDS):
+        click.echo(f"{word:12} {', '.join(neighbor.word for neighbor in space.neighbors(word, 6))}")
+    if output:
+        ri.save(space, output)
+    say("\nNow your own text:  ri build TEXTS -o my.ri  and then  ri neighbors my.ri WORD")

@@ -1,0 +1,143 @@
+"""Choosing the reader for each file or iterable."""
+
+import codecs
+import io
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from ri._support.checks import one_of
+from ri._support.files import suffixes
+from ri.corpus import plain
+from ri.corpus.pieces import Piece, Text, TokenLists
+from ri.corpus.sources import STANDARD_INPUT, Source, files_at, members_of
+from ri.corpus.tokenizer import Tokenizer
+
+DOCUMENTS = ("auto", "line", "paragraph", "file")
+FORMATS = ("auto", "text", "csv", "tsv", "jsonl", "conllu")
+EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+EXTENSIONS |= {".json": "jsonl", ".conllu": "conllu", ".conll": "conllu"}
+ITERABLE = "the documents"
+SMALL_FILE = 1 << 16
+BATCH_TOKENS = 1 << 17
+
+
+@dataclass(frozen=True)
+class Reader:
+    column: str | None = None
+    documents: str = "auto"
+    encoding: str = "utf-8"
+    format: str = "auto"
+
+    def __post_init__(self) -> None:
+        one_of("documents", self.documents, DOCUMENTS)
+        one_of("format", self.format, FORMATS)
+        if not isinstance(self.column, str | None):
+            raise ValueError(f"column must be the name of one column, not {self.column!r}")
+        try:
+            "a".encode(self.encoding)
+        except (LookupError, TypeError):
+            raise ValueError(f"{self.encoding!r} is not a known encoding; try 'utf-8' or 'cp1252'") from None
+
+    def format_of(self, name: str) -> str:
+        return EXTENSIONS.get(suffixes(name)[0], "text") if self.format == "auto" else self.format
+
+    def files(self, paths: Iterable[str], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
+        """The pieces of some files. `modes` counts the files by what a document is in them."""
+        as_is = codecs.lookup(self.encoding).name == "utf-8" and self.column is None
+        as_is &= self.format in ("auto", "text")
+        for path in paths:
+            if as_is and path.endswith(".txt") and (data := _whole_if_small(path)) is not None:
+                yield plain.read_small(data, path, self.documents, modes)
+                continue
+            for source in members_of(path) if path.lower().endswith(".zip") else [Source(path)]:
+                with source.open() as file:
+                    name = "standard input" if path == STANDARD_INPUT else source.name
+                    yield from self.content(
+                        plain.utf8_chunks(file, name, self.encoding), name, tokenizer, modes
+                    )
+
+    def content(
+        self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]
+    ) -> Iterator[Piece]:
+        kind = self.format_of(name)
+        if kind == "text":
+            if self.column is not None:
+                raise ValueError(
+                    f"{name} is plain text, which has no column {self.column!r}; leave it out, or say what "
+                    "it is with format= or --format (csv, tsv, jsonl)"
+                )
+            yield from plain.read_plain(chunks, name, self.documents, modes)
+        elif kind == "conllu":
+            from ri.corpus.conllu import read_conllu
+
+            modes["treebank markup"] += 1
+            yield from read_conllu(chunks, name, tokenizer, self.documents)
+        else:
+            from ri.corpus.records import read_json_lines, read_table
+
+            modes["record"] += 1
+            lines = plain.decoded_lines(chunks, name)
+            if kind == "jsonl":
+                records = read_json_lines(lines, name, self.column)
+            else:
+                records = read_table(lines, name, self.column, kind == "tsv")
+            for line, text in records:
+                yield from self._string(text, name, line)
+
+    def _string(self, text: str, name: str, line: int) -> Iterable[Text]:
+        """A string is one document, unless `documents` asks for its lines or paragraphs."""
+        data = text.encode(errors="replace")  # half of a surrogate pair is no part of a word
+        mode = "file" if self.documents == "auto" else self.documents
+        if len(data) <= plain.CHUNK:
+            return (Text(plain.documents_in(plain.unix_lines(data), mode) + b"\n", name, line),)
+        file = io.BytesIO(data)
+        pieces = plain.read_plain(iter(lambda: file.read(plain.CHUNK), b""), name, mode, Counter())
+        return (piece._replace(line=piece.line + line - 1) for piece in pieces)
+
+    def items(self, items: Iterable[Any], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
+        """The pieces of an iterable of strings, token lists or Path objects."""
+        items = iter(items)
+        head = list(islice(items, 5))
+        if head and all(isinstance(item, str) and len(item) < 1024 and os.path.isfile(item) for item in head):
+            raise ValueError(
+                f"{head[0]!r} is a file name, but strings in a list are read as text; use ri.Corpus(*names)"
+            )
+        batch: list[list[str]] = []
+        number = size = 0
+        for number, item in enumerate(chain(head, items), 1):
+            tokens = _token_list(item, number)
+            if batch and (tokens is None or size > BATCH_TOKENS):
+                yield TokenLists(batch, ITERABLE, number - len(batch))
+                batch, size = [], 0
+            if tokens is not None:
+                batch.append(tokens)
+                size += len(tokens) + 1
+            elif isinstance(item, str):
+                yield from self._string(item, ITERABLE, number)
+            else:
+                yield from self.files(files_at(os.fspath(item)), tokenizer, modes)
+        if batch:
+            yield TokenLists(batch, ITERABLE, number + 1 - len(batch))
+
+
+def _token_list(item: Any, number: int) -> list[str] | None:
+    if isinstance(item, str | os.PathLike):
+        return None
+    if isinstance(item, bytes | dict) or not isinstance(item, Iterable):
+        raise ValueError(f"document {number} is {item!r:.40}; a document is a string or a list of strings")
+    return list(item)  # a copy, since a generator may reuse its list
+
+
+def _whole_if_small(path: str) -> bytes | None:
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        data = os.pread(descriptor, SMALL_FILE, 0)
+    except OSError:  # a pipe
+        return None
+    finally:
+        os.close(descriptor)
+    return data if len(data) < SMALL_FILE else None

@@ -1,0 +1,136 @@
+"""A whole corpus as token ids, with its vocabulary."""
+
+from __future__ import annotations
+
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ri._native import streams
+from ri._support.arena import Arena
+from ri._support.memory import release
+from ri._support.work import Work
+from ri.corpus.encoder import BREAK, Encoder, Run
+
+ARC = np.dtype([("dependent", np.uint32), ("head", np.uint32), ("relation", np.uint32)])
+SLAB = 1 << 22
+
+
+@dataclass(frozen=True)
+class Totals:
+    """What was read."""
+
+    documents: int = 0
+    tokens: int = 0
+    skipped: int = 0  # runs too long to be words
+    files: dict[str, int] = field(default_factory=dict)  # by what a document is in them
+    versions: dict[str, str] = field(default_factory=dict)  # of Unicode and ICU
+
+    def plus(self, other: Totals, sign: int = 1) -> Totals:
+        files = Counter(self.files)
+        files.update({mode: sign * count for mode, count in other.files.items()})
+        return Totals(
+            self.documents + sign * other.documents,
+            self.tokens + sign * other.tokens,
+            max(self.skipped + sign * other.skipped, 0),
+            dict(+files),
+            other.versions | self.versions,
+        )
+
+
+def ranked(words: Arena, frequency: np.ndarray, min_count: int) -> np.ndarray:
+    """The ids of the words that reach `min_count`, by falling count and then by code point."""
+    ids = np.flatnonzero(frequency >= min_count)
+    spellings = words.take(ids).tolist()
+    ids = ids[sorted(range(len(ids)), key=spellings.__getitem__)]
+    return ids[np.argsort(-frequency[ids], kind="stable")]
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """`ids` starts with BREAK, and BREAK ends each document."""
+
+    ids: np.ndarray
+    words: Arena
+    frequency: np.ndarray
+    totals: Totals
+    arcs: np.ndarray
+    relations: tuple[str, ...]
+
+    def slabs(self) -> Iterator[np.ndarray]:
+        for start in range(1, len(self.ids), SLAB):
+            yield self.ids[start : start + SLAB]
+            release(self.ids)
+
+    def renumbered(self, first: np.ndarray, work: Work) -> Stream:
+        """The stream with the ids in `first` turned into 0, 1, 2... The old one is used up."""
+        rest = np.ones(len(self.words), bool)
+        rest[first] = False
+        order = np.concatenate([first, np.flatnonzero(rest)])
+        new_id = np.empty(len(order), np.uint32)
+        new_id[order] = np.arange(len(order))
+        for slab in self.slabs():
+            streams.renumber(slab, new_id, work.threads_for(len(slab)))
+        for end in ("dependent", "head"):
+            self.arcs[end] = new_id[self.arcs[end]]
+        return replace(self, words=self.words.take(order), frequency=self.frequency[order])
+
+    def documents(self, work: Work) -> tuple[np.ndarray, np.ndarray]:
+        """Each document's digest, and the place of the BREAK that ends it."""
+        hashes, state, offset = self.words.hashes(), 0, 1
+        digests, ends = [np.empty(0, np.uint64)], [np.empty(0, np.int64)]
+        for slab in self.slabs():
+            breaks = np.flatnonzero(slab == BREAK)
+            found, state = streams.digest(slab, breaks, hashes, state, work.threads_for(len(slab)))
+            digests.append(found)
+            ends.append(breaks + offset)
+            offset += len(slab)
+        return np.concatenate(digests), np.concatenate(ends)
+
+    def shuffled(self, seed: int) -> Stream:
+        ids = np.array(self.ids)
+        is_word = ids != BREAK
+        ids[is_word] = np.random.default_rng(seed).permutation(ids[is_word])
+        arcs = self.arcs.copy()
+        for i, end in enumerate(("dependent", "head")):
+            arcs[end] = np.random.default_rng([seed, i]).permutation(arcs[end])
+        return replace(self, ids=ids, arcs=arcs)
+
+
+def _arcs_of(run: Run, relations: dict[str, int]) -> np.ndarray:
+    assert run.parsed is not None
+    numbers = [relations.setdefault(name, len(relations)) for name in run.parsed.relation_names]
+    attached = np.flatnonzero(run.parsed.heads >= 0)
+    arcs = np.empty(len(attached), ARC)
+    arcs["dependent"], arcs["head"] = run.ids[attached], run.ids[run.parsed.heads[attached]]
+    arcs["relation"] = np.array(numbers, np.uint32)[run.parsed.relations[attached]]
+    return arcs
+
+
+def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], size: int, work: Work) -> Stream:
+    """Read a corpus of about `size` bytes to its end."""
+    ids, arcs = work.spool(2 * size + 4096), work.spool()
+    ids.append(np.array([BREAK]))
+    frequency = np.zeros(0, np.int64)
+    relations: dict[str, int] = {}
+    with work.bar("reading", None, " tokens") as advance:
+        for run in runs:
+            if len(frequency) < len(encoder.scanner.words):
+                frequency = np.pad(frequency, (0, len(encoder.scanner.words)))
+            streams.tally(run.ids, frequency)
+            ids.append(run.ids)
+            if run.parsed is not None:
+                arcs.append(_arcs_of(run, relations))
+            advance(len(run.ids))
+    words, tokens = encoder.words(), int(frequency.sum())
+    versions = {"unicode": unicodedata.unidata_version}
+    if "icu4py" in sys.modules:
+        versions["icu"] = sys.modules["icu4py"].icu_version
+    totals = Totals(ids.size // 4 - 1 - tokens, tokens, encoder.scanner.skipped, dict(modes), versions)
+    return Stream(
+        ids.finish(np.uint32), words, frequency[: len(words)], totals, arcs.finish(ARC), (*relations,)
+    )

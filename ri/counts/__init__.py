@@ -1,0 +1,1 @@
+"""From token ids to integer counts of contexts, and from counts to weights."""

@@ -1,0 +1,103 @@
+"""A tally seen through a scheme: the words and contexts that are kept, and their weights."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ri._native.weights import N_LOG_N_UNIT, Form, Measure, Weigher, add_sums
+from ri._support.arena import Arena, offsets_of
+from ri._support.memory import release
+from ri._support.work import Work
+from ri.counts import weighting
+from ri.counts.contexts import contexts_of
+from ri.counts.matrices import CELL, SLAB_CELLS, Packed, Weights, write_rows
+from ri.counts.scheme import Scheme
+from ri.counts.tally import Tally
+from ri.counts.weighting import Terms
+
+
+class View:
+    """Some rows and columns of packed counts, in a given order."""
+
+    def __init__(self, counts: Packed, rows: np.ndarray, columns: np.ndarray, scale: int, work: Work) -> None:
+        self.counts, self.rows, self.columns, self.scale, self.work = counts, rows, columns, scale, work
+        self.context_of = np.full(counts.columns, -1, np.int32)
+        self.context_of[columns] = np.arange(len(columns))
+        self._in_order = bool(np.all(columns[1:] > columns[:-1]))
+
+    def sums(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
+        """A measure of the counts, summed for each row and for each column."""
+        counts, work = self.counts, self.work
+        running = offsets_of(counts.sizes(self.rows))
+        rows = np.zeros(len(self.rows), np.int64)
+        columns = np.zeros((work.threads_for(running[-1]), counts.columns + 8), np.int64)
+        for start, stop in work.slabs("summing", running, min(8 * SLAB_CELLS, work.allowance // 32)):
+            part = self.rows[start:stop]
+            add_sums(
+                counts.data,
+                counts.offsets,
+                part,
+                self.context_of,
+                measure,
+                self.scale,
+                rows[start:stop],
+                columns,
+            )
+            release(counts.data, work.allowance)
+        unit = {Measure.COUNT: self.scale, Measure.PRESENCE: 1, Measure.N_LOG_N: N_LOG_N_UNIT}[measure]
+        return rows / unit, columns.sum(axis=0)[self.columns] / unit
+
+    def by_column(self, values: np.ndarray | float) -> np.ndarray:
+        spread = np.ones(self.counts.columns)
+        spread[self.columns] = values
+        return spread
+
+    def weigh(self, terms: Terms, chosen: np.ndarray | None = None) -> Weights:
+        """The weights of all rows, or of the chosen ones."""
+        counts, part = self.counts, slice(None) if chosen is None else chosen
+        rows, costs = self.rows[part], counts.sizes(self.rows[part])
+        of_rows = np.broadcast_to(terms.of_words, len(self.rows))[part].astype(np.float64)
+        weigher = Weigher(
+            counts.data,
+            counts.offsets,
+            rows,
+            self.context_of,
+            self._in_order,
+            self.scale,
+            terms.form,
+            of_rows,
+            self.by_column(terms.of_contexts),
+            terms.constant,
+            self.work.threads,
+        )
+        offsets, data = write_rows(weigher, costs, CELL.itemsize, "weighting", self.work, [counts.data])
+        return Weights(offsets // CELL.itemsize, data.view(CELL), len(self.columns))
+
+
+class Profile:
+    """Rows are numbered as the words of the Space."""
+
+    def __init__(self, tally: Tally, scheme: Scheme, kept: np.ndarray, work: Work) -> None:
+        self.tally, self.scheme, self.kind = tally, scheme, contexts_of(scheme)
+        self.words, self.frequency = tally.words.take(kept), tally.frequency[kept]
+        self.selection = chosen = self.kind.select(tally, kept, work)
+        self.view = View(chosen.counts, chosen.rows, chosen.columns, self.kind.scale, work)
+
+    @cached_property
+    def names(self) -> Arena:
+        return self.selection.names()
+
+    @cached_property
+    def terms(self) -> Terms:
+        contexts, distinct = self.selection.frequency, len(self.tally.words)
+        return weighting.terms(self.scheme, self.view.sums, self.frequency, contexts, distinct)
+
+    def weights(self, rows: np.ndarray | None = None) -> Weights:
+        return self.view.weigh(self.terms, rows)
+
+    def counts(self, rows: np.ndarray | None = None) -> Weights:
+        """The counts, decayed but not weighted."""
+        return self.view.weigh(Terms(Form.PRODUCT), rows)
+
+    def labels(self, contexts: np.ndarray) -> list[str]:
+        return self.kind.labels(self.names, contexts.astype(np.int64))

@@ -1,0 +1,69 @@
+"""The formulas of the weightings, as the terms that the compiled Weigher combines with each count."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ri._native.weights import Form, Measure
+from ri.counts.scheme import PMI_WEIGHTINGS, Scheme
+
+DAMPING = 60  # from Sahlgren's own random indexing
+
+Sums = Callable[[Measure], tuple[np.ndarray, np.ndarray]]  # of each word, and of each context
+
+
+class Terms(NamedTuple):
+    form: Form
+    of_words: np.ndarray | float = 1.0
+    of_contexts: np.ndarray | float = 1.0
+    constant: float = 0.0
+
+
+def _log2(values: np.ndarray) -> np.ndarray:
+    """An empty row or column has no cell to weigh, so its term may be anything finite."""
+    return np.log2(np.where(values > 0, values, 1))
+
+
+def _pmi(scheme: Scheme, sums: Sums) -> Terms:
+    """log2(p(w, c) / (p(w) p'(c))) - shift, where p' is the smoothed context distribution."""
+    discounted = scheme.weighting == "discounted-ppmi"
+    smoothing = (0.75 if discounted else 1.0) if scheme.smoothing is None else scheme.smoothing
+    shift = float(discounted) if scheme.shift is None else scheme.shift
+    rows, columns = sums(Measure.COUNT)
+    smoothed = np.where(columns > 0, columns**smoothing, 0)
+    form = Form.PMI if scheme.weighting == "pmi" else Form.POSITIVE_PMI
+    return Terms(form, -_log2(rows) - shift, -_log2(smoothed / (smoothed.sum() or 1)), float(discounted))
+
+
+def _spread(scheme: Scheme, sums: Sums) -> Terms:
+    """tf-idf and log-entropy. The "term" is the word among documents, and otherwise the context."""
+    axis = 0 if scheme.context in ("documents", "sentences") else 1
+    if scheme.weighting == "tf-idf":
+        present = sums(Measure.PRESENCE)
+        form, weights = Form.PRODUCT, _log2(len(present[1 - axis]) / np.maximum(present[axis], 1))
+    else:
+        totals = sums(Measure.COUNT)
+        entropy = _log2(totals[axis]) - sums(Measure.N_LOG_N)[axis] / np.where(
+            totals[axis] > 0, totals[axis], 1
+        )
+        form, weights = Form.LOG_PRODUCT, 1 - entropy / np.log2(max(len(totals[1 - axis]), 2))
+        weights[weights < 1e-6] = 0  # an even spread, but for rounding
+    return Terms(form, 1.0, weights) if axis else Terms(form, weights, 1.0)
+
+
+def terms(scheme: Scheme, sums: Sums, words: np.ndarray, contexts: np.ndarray | None, distinct: int) -> Terms:
+    """`words` and `contexts` are corpus frequencies; `distinct` is the number of words seen."""
+    if scheme.weighting in PMI_WEIGHTINGS:
+        return _pmi(scheme, sums)
+    if scheme.weighting in ("tf-idf", "log-entropy"):
+        return _spread(scheme, sums)
+    if scheme.weighting == "log-likelihood":
+        rows, columns = sums(Measure.COUNT)
+        return Terms(Form.LIKELIHOOD, rows, columns, float(rows.sum()))
+    if scheme.weighting in ("count", "log"):
+        return Terms(Form.PRODUCT if scheme.weighting == "count" else Form.LOG_PRODUCT)
+    contexts = sums(Measure.COUNT)[1] if contexts is None else contexts
+    if scheme.weighting == "dice":
+        return Terms(Form.DICE, words, contexts)
+    return Terms(Form.PRODUCT, 1.0, np.exp(-DAMPING * contexts / distinct))

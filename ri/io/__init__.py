@@ -1,0 +1,1 @@
+"""The model file, and the vector formats of other programs."""

@@ -1,0 +1,19 @@
+"""The weighted counts themselves, with a dimension for each context."""
+
+from dataclasses import dataclass
+
+from ri._support.work import Work
+from ri.counts.profile import Profile
+from ri.methods.base import CountMethod
+from ri.space.storage import Factored, Storage
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counts(CountMethod):
+    """An unprojected space. `space.to_sparse()` gives its matrix."""
+
+    name = "counts"
+
+    def reduce(self, profile: Profile, work: Work) -> Storage:
+        weights = profile.weights()
+        return Factored(weights=weights, index=None, dim=weights.contexts).measured(work)

@@ -1,0 +1,1 @@
+"""Word spaces, their two storages, and search."""

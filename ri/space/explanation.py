@@ -1,0 +1,92 @@
+"""The contexts behind a word, and behind a cosine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ri._support.table import Table, aligned, html_table
+from ri.counts.profile import Profile
+
+if TYPE_CHECKING:
+    from ri.space.space import Space
+
+
+class Context(NamedTuple):
+    context: str
+    weight: float
+    count: float  # type: ignore[assignment]
+
+
+class Share(NamedTuple):
+    context: str
+    share: float
+    count_a: float
+    count_b: float
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """cosine = the shares of `contexts` + `other_contexts` + `back_off` + `noise`."""
+
+    a: str
+    b: str
+    cosine: float
+    contexts: Table[Share]
+    other_contexts: float  # shared, but too small to be listed
+    back_off: float  # from contexts borrowed from other words
+    noise: float  # from the random projection or the SVD
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        rest = {"other contexts": self.other_contexts, "back-off": self.back_off, "projection": self.noise}
+        lines = [(f"({name})", share, None, None) for name, share in rest.items() if abs(share) > 5e-7]
+        return [*self.contexts, *lines, ("(cosine)", self.cosine, None, None)]
+
+    def _header(self) -> list[str]:
+        return ["context", "share", f"with {self.a}", f"with {self.b}"]
+
+    def __repr__(self) -> str:
+        return aligned(self.rows(), self._header())
+
+    def _repr_html_(self) -> str:
+        return html_table(self.rows(), self._header())
+
+
+def _own(profile: Profile, row: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The contexts that carry weight in a row, their weights and their counts."""
+    weights, counts = profile.weights(np.array([row])).cells, profile.counts(np.array([row])).cells
+    found = counts["weight"][np.searchsorted(counts["context"], weights["context"])]
+    return weights["context"], weights["weight"].astype(np.float64), found
+
+
+def contexts(profile: Profile, row: int, k: int, relation: str | None) -> Table[Context]:
+    ids, weights, counts = _own(profile, row)
+    order = np.argsort(-weights, kind="stable")[: k if relation is None else None]
+    found = list(map(Context, profile.labels(ids[order]), weights[order].tolist(), counts[order].tolist()))
+    if relation is None:
+        return Table(found)
+    known = profile.kind.relations(profile.tally)
+    if relation not in known:
+        choices = (
+            f"its relations are {', '.join(known[:40])}" if known else "build it with context='direction'"
+        )
+        raise ValueError(f"this space has no relation {relation!r}; {choices}")
+    return Table([context for context in found if context.context.startswith(f"{relation}:")][:k])
+
+
+def explain(space: Space, a: str, b: str, k: int) -> Explanation:
+    profile, rows = space.origin.profile, np.array([space.directed_row(a), space.directed_row(b)])
+    (ids_a, weights_a, counts_a), (ids_b, weights_b, counts_b) = (_own(profile, row) for row in rows)
+    shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
+    unit, borrowed = 1 / np.prod(space.storage.lengths[rows]) * getattr(space.method, "nonzeros", 1), 0.0
+    shares = weights_a[in_a] * weights_b[in_b] * unit
+    top = np.argsort(-np.abs(shares), kind="stable")[:k]
+    columns = shares[top].tolist(), counts_a[in_a[top]].tolist(), counts_b[in_b[top]].tolist()
+    cosine, own = space.similarity(a, b), float(shares.sum())
+    listed = Table(map(Share, profile.labels(shared[top]), *columns))
+    words = space.words[rows[0]], space.words[rows[1]]
+    return Explanation(
+        *words, cosine, listed, own - float(shares[top].sum()), borrowed, cosine - own - borrowed
+    )

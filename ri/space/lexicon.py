@@ -1,0 +1,57 @@
+"""Finding a word's row, and saying what might have been meant when there is none."""
+
+from functools import cached_property
+
+from ri._support.arena import Arena
+from ri.corpus.tokenizer import MAX_WORD_BYTES, Tokenizer
+
+
+class UnknownWord(KeyError):
+    """A word that a space does not have. `suggestions` lists close spellings that it has."""
+
+    def __init__(self, word: str, suggestions: list[str]) -> None:
+        super().__init__(word, suggestions)
+        self.word, self.suggestions = word, suggestions
+
+    def __str__(self) -> str:
+        hint = f"; did you mean {' or '.join(map(repr, self.suggestions))}?" if self.suggestions else ""
+        return f"{self.word[:80]!r} is not in this space{hint}"
+
+
+class Lexicon:
+    def __init__(self, arena: Arena, tokenizer: Tokenizer) -> None:
+        self.arena, self.tokenizer = arena, tokenizer
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.arena.tolist()
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    def find(self, word: str) -> int:
+        """The row of a word as it stands or as the tokenizer would spell it, or else -1."""
+        row = self.rows.get(word, -1)
+        if row < 0 and len(word) <= 4 * MAX_WORD_BYTES:
+            row = self.rows.get(self.tokenizer.query(word), -1)
+        return row
+
+    def row(self, word: str) -> int:
+        if not isinstance(word, str):
+            raise ValueError(f"a word must be a string, not {word!r:.60}")
+        if (row := self.find(word)) < 0:
+            raise UnknownWord(word, self.suggestions(word))
+        return row
+
+    def suggestions(self, word: str, limit: int = 3) -> list[str]:
+        from difflib import get_close_matches
+
+        word = self.tokenizer.query(word[:80]).lower()
+        if not word:
+            return []
+        head, tail, size = word[0], word[-2:], len(word)
+        alike = [w for w in self.words if w[:1].lower() == head or w.endswith(tail)]
+        tagged = [w for w in alike if w.lower() == word or w.lower().rpartition("_")[0] == word]
+        near = [w for w in alike if abs(len(w) - size) <= 2][:20_000]
+        return (tagged or get_close_matches(word, near, limit, cutoff=0.75))[:limit]

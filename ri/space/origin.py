@@ -1,0 +1,47 @@
+"""How a space came to be."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ri._support.work import Work
+from ri.corpus.stream import Totals
+from ri.corpus.tokenizer import Tokenizer
+from ri.counts.profile import Profile
+from ri.counts.scheme import Scheme, Vocabulary
+from ri.counts.tally import Tally
+
+
+@dataclass(eq=False)
+class Origin:
+    method: Vocabulary | None = None
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    totals: Totals | None = None
+    counts: Tally | Callable[[], Tally] | None = None  # a saved model's are read when first needed
+    losses: tuple[float, ...] = ()
+
+    @property
+    def scheme(self) -> Scheme:
+        if self.counts is None or not isinstance(self.method, Scheme):
+            kind = f"was trained by {type(self.method).__name__}" if self.method else "holds only vectors"
+            raise ValueError(f"this needs counts, and this space {kind}; use RandomIndexing, Counts or SVD")
+        return self.method
+
+    @property
+    def tally(self) -> Tally:
+        counts = self.scheme and self.counts
+        assert counts is not None
+        self.counts = tally = counts() if callable(counts) else counts
+        return tally
+
+    @cached_property
+    def profile(self) -> Profile:
+        tally = self.tally
+        kept = self.scheme.kept(tally.words, tally.frequency, tally.tokenizer, "the model")
+        return Profile(tally, self.scheme, kept, Work.of())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Origin, (self.method, self.tokenizer, self.totals, self.counts and self.tally, self.losses)

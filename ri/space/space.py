@@ -1,0 +1,237 @@
+"""Space: words, their vectors, and the questions that can be put to them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ri import _native
+from ri._support.arena import Arena
+from ri._support.checks import one_of, whole
+from ri._support.table import Facts, Table
+from ri._support.work import Work
+from ri.space.lexicon import Lexicon
+from ri.space.origin import Origin
+from ri.space.storage import SHORTEST, Dense, Factored, Storage, dense_storage
+
+if TYPE_CHECKING:
+    from ri.space.explanation import Context, Explanation
+
+Query = str | np.ndarray | Sequence[float]
+
+
+class Neighbor(NamedTuple):
+    word: str
+    cosine: float
+
+
+def multiplied(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
+    """3CosMul (Levy and Goldberg 2014) from the cosines with a, b and c, each moved into [0, 1]."""
+    return (1 + b) * (1 + c) / (2 * (1 + a) + 4e-6)
+
+
+class Space(Facts):
+    """Words and their vectors. Make one with `ri.build`, `ri.load` or `Space.from_vectors`.
+
+    A space never changes, and any number of threads may query it at once.
+    """
+
+    def __init__(self, words: Arena, storage: Storage, frequency: np.ndarray | None, origin: Origin) -> None:
+        self.lexicon = Lexicon(words, origin.tokenizer)
+        self.storage = storage
+        self.frequency = frequency
+        self.origin = origin
+
+    @classmethod
+    def from_vectors(cls, words: Iterable[str], matrix: Any, *, counts: Any = None) -> Space:
+        """A space from distinct words and a matrix with a row for each, in the order given."""
+        words, storage = list(words), dense_storage(matrix, Work.of())
+        if len(words) != len(storage):
+            raise ValueError(f"there are {len(words):,} words but {len(storage):,} vectors")
+        if not all(isinstance(word, str) for word in words):
+            raise ValueError("every word must be a string")
+        frequency = None if counts is None else np.array(counts, np.int64)
+        if frequency is not None and (frequency.shape != (len(words),) or frequency.min() < 0):
+            raise ValueError("counts must hold a number of 0 or more for each word")
+        space = cls(Arena.of(words), storage, frequency, Origin())
+        if len(space.lexicon.rows) != len(words):
+            repeated = next(word for i, word in enumerate(words) if space.lexicon.rows[word] != i)
+            raise ValueError(f"{repeated!r} is listed more than once; keep one of its vectors")
+        return space
+
+    @property
+    def words(self) -> list[str]:
+        """By falling count, ties by code point. Imported vectors keep their own order."""
+        return self.lexicon.words
+
+    @property
+    def dim(self) -> int:
+        return self.storage.shape[1]
+
+    @property
+    def method(self) -> Any:
+        """The settings that built the space, or None for imported vectors."""
+        return self.origin.method
+
+    def __len__(self) -> int:
+        return len(self.storage)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.lexicon.find(word) >= 0
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        return self.vectors([word], threads=1)[0]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        if copy is False:
+            raise ValueError("the vectors of a space can only be had as a copy")
+        return np.asarray(self.vectors(), dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Space, (self.lexicon.arena, self.storage, self.frequency, self.origin)
+
+    def index(self, word: str) -> int:
+        """A word's place in `words`."""
+        return self.lexicon.row(word)
+
+    def count(self, word: str) -> int:
+        """How often a word occurs in the corpus."""
+        if self.frequency is None:
+            raise ValueError("this space holds only vectors, and no counts")
+        return int(self.frequency[self.index(word)])
+
+    def vectors(self, words: Iterable[str] | None = None, *, threads: int | None = None) -> np.ndarray:
+        """Dense float32 rows, not normalised; all of them by default."""
+        if isinstance(words, str):
+            raise ValueError(f"vectors takes a list of words; for one word, use space[{words!r}]")
+        rows = np.arange(len(self)) if words is None else np.array([*map(self.index, words)], np.int64)
+        return self.storage.vectors(rows, Work.of(threads))
+
+    def directed_row(self, word: str) -> int:
+        """The row of a word whose vector is not zero."""
+        row = self.index(word)
+        if not self.storage.lengths[row] > SHORTEST:
+            raise ValueError(f"{word!r} has a zero vector, and so no direction; it needs more text around it")
+        return row
+
+    def _unit(self, query: Query) -> np.ndarray:
+        if isinstance(query, str):
+            row = self.directed_row(query)
+            return self.storage.vectors(np.array([row]), Work.of(1))[0] / self.storage.lengths[row]
+        vector = np.asarray(query)
+        if vector.shape != (self.dim,) or vector.dtype.kind not in "fiu":
+            raise ValueError(f"a query must be a word or a vector of {self.dim:,} numbers, not {query!r:.60}")
+        length = math.sqrt(np.square(vector, dtype=np.float64).sum())
+        if not 0 < length < math.inf:
+            raise ValueError("the query vector is zero, or holds NaN or infinity, and so has no direction")
+        return vector / length
+
+    def similarity(self, a: Query, b: Query) -> float:
+        """The cosine between two words or vectors."""
+        if isinstance(a, str) and isinstance(b, str):
+            first, second = np.sort([[self.directed_row(a)], [self.directed_row(b)]], axis=0)
+            return 1.0 if first == second else float(self.storage.pair_cosines(first, second, Work.of(1))[0])
+        return float(np.clip(np.sum(self._unit(a) * self._unit(b), dtype=np.float64), -1, 1))
+
+    def angle(self, a: Query, b: Query) -> float:
+        """The angle between two words or vectors, in degrees."""
+        return math.degrees(math.acos(self.similarity(a, b)))
+
+    def cosines(self, query: Query, *, threads: int | None = None) -> np.ndarray:
+        """The cosine of a word or vector with each of `words`; NaN where a vector is zero."""
+        return self.storage.cosines(self._unit(query), Work.of(threads))
+
+    def _best(self, scores: np.ndarray, k: int, given: Iterable[Query]) -> tuple[np.ndarray, np.ndarray]:
+        scores[[self.index(query) for query in given if isinstance(query, str)]] = np.nan
+        rows, values = _native.cosines.largest(scores, min(whole("k", k, 1), len(self)))
+        return rows[rows >= 0], values[rows >= 0]
+
+    def _table(self, rows: np.ndarray, cosines: np.ndarray) -> Table[Neighbor]:
+        return Table(map(Neighbor, map(self.words.__getitem__, rows.tolist()), cosines.tolist()))
+
+    def neighbors(
+        self, query: Query, k: int = 10, *, where: Any = None, threads: int | None = None
+    ) -> Table[Neighbor]:
+        """The k words nearest to a word or vector, as (word, cosine), nearest first.
+
+        `where` is a boolean for each of `words`, and limits the search to those that are true.
+        """
+        cosines = self.cosines(query, threads=threads)
+        if where is not None:
+            if np.shape(where) != cosines.shape:
+                raise ValueError(f"where must hold a boolean for each of the {len(self):,} words")
+            cosines[~np.asarray(where, bool)] = np.nan
+        return self._table(*self._best(cosines, k, [query]))
+
+    def neighbor_graph(
+        self, k: int = 10, *, threads: int | None = None, progress: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """(indices, cosines) of every word's k nearest others. A missing neighbour is -1 and NaN."""
+        return self.storage.nearest(min(whole("k", k, 1), len(self) - 1), Work.of(threads, progress))
+
+    def combine(
+        self, plus: Iterable[Query], minus: Iterable[Query] = (), k: int = 10, *, threads: int | None = None
+    ) -> Table[Neighbor]:
+        """The words nearest to a sum of unit vectors, other than the words in it."""
+        plus, minus = ([side] if isinstance(side, str) else list(side) for side in (plus, minus))
+        total = sum(map(self._unit, plus), np.zeros(self.dim)) - sum(map(self._unit, minus))
+        if np.abs(total).max() < 1e-9:
+            raise ValueError("these words cancel out; add one on either side")
+        return self._table(*self._best(self.cosines(total, threads=threads), k, plus + minus))
+
+    def analogy(
+        self, a: str, b: str, c: str, k: int = 5, *, rule: str = "add", threads: int | None = None
+    ) -> Table[Neighbor]:
+        """a is to b as c is to what? `rule` "add" (3CosAdd) or "mul" (3CosMul) ranks the answers.
+
+        Either way, the cosine given is that with b - a + c.
+        """
+        if one_of("rule", rule, ("add", "mul")) == "add":
+            return self.combine([b, c], [a], k, threads=threads)
+        rows, _ = self._best(
+            multiplied(*(self.cosines(word, threads=threads) for word in (a, b, c))), k, [a, b, c]
+        )
+        target = self._unit(b) - self._unit(a) + self._unit(c)
+        return self._table(rows, self.cosines(target, threads=threads)[rows])
+
+    def contexts(self, word: str, k: int = 10, *, relation: str | None = None) -> Table[Context]:
+        """What a word typically occurs with, heaviest first.
+
+        `relation` keeps one kind, such as "before", "after", "-1" or "obj-of".
+        """
+        from ri.space.explanation import contexts
+
+        return contexts(self.origin.profile, self.index(word), whole("k", k, 1), relation)
+
+    def explain(self, a: str, b: str, k: int = 10) -> Explanation:
+        """The shared contexts that make the cosine of two words. The shares add up to it."""
+        from ri.space.explanation import explain
+
+        return explain(self, a, b, whole("k", k, 1))
+
+    def to_sparse(self, *, weighted: bool = True) -> tuple[Any, list[str]]:
+        """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
+        profile = self.origin.profile
+        matrix = profile.weights() if weighted else profile.counts()
+        return matrix.to_scipy(), profile.labels(np.arange(matrix.contexts))
+
+    def facts(self) -> list[tuple[str, Any]]:
+        origin, storage = self.origin, self.storage
+        facts: list[tuple[str, Any]] = [("words", len(self)), ("dimensions", self.dim)]
+        if isinstance(storage, Factored):
+            facts.append(("storage", f"factored, {storage.size:,} weights"))
+        elif isinstance(storage, Dense):
+            facts.append(("storage", "dense"))
+        if zeros := len(self) - len(storage.nonzero()):
+            facts.append(("zero vectors", zeros))
+        if origin.totals:
+            facts += [("documents", origin.totals.documents), ("tokens", origin.totals.tokens)]
+        if origin.method:
+            facts.append(("method", repr(origin.method)[:400]))
+        return facts + [("loss by epoch", origin.losses)] * bool(origin.losses)

@@ -1,0 +1,98 @@
+import multiprocessing
+
+import numpy as np
+import pytest
+from helpers import assert_same, kept_words, naive_random_indexing, random_documents, window_pairs
+
+import ri
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_vectors_equal_token_by_token_indexing(simd, seed):
+    rng = np.random.default_rng(seed)
+    documents = random_documents(rng)
+    method = ri.RandomIndexing.paper(
+        dim=int(rng.choice([12, 100, 3000])),
+        nonzeros=int(rng.choice([2, 6, 10])),
+        context=("window", "direction", "position")[seed % 3],
+        window=(int(rng.integers(0, 5)), int(rng.integers(1, 5))),
+        decay=("flat", "linear", "harmonic")[seed // 3 % 3],
+        min_count=int(rng.integers(1, 6)),
+        stop_contexts=int(rng.integers(0, 4)),
+        stop_words=["w2", "w5"][: seed % 3],
+        seed=seed,
+    )
+    words, expected = naive_random_indexing(documents, method)
+    space = ri.build(map(" ".join, documents), method, threads=1 + seed % 4)
+    assert space.words == words
+    np.testing.assert_allclose(space.vectors(), expected, rtol=1e-5, atol=1e-4)
+
+
+def test_the_default_weight_follows_its_formula():
+    documents, method = random_documents(np.random.default_rng(0)), ri.RandomIndexing()
+    words = kept_words(documents, method)
+    n = np.zeros((len(words), len(words)))
+    for word, context, _, amount in window_pairs(documents, method):
+        n[words.index(word), words.index(context)] += amount
+    smoothed = n.sum(0) ** 0.75 / (n.sum(0) ** 0.75).sum()
+    with np.errstate(divide="ignore"):
+        weights = np.maximum(np.log2(n / n.sum(1, keepdims=True) / smoothed) - 1, 0) * n / (n + 1)
+    expected = weights @ np.array([ri.index_vector(word) for word in words])
+    np.testing.assert_allclose(ri.build(documents, method).vectors(), expected, atol=1e-5)
+
+
+def test_threads_change_nothing():
+    text = list(map(" ".join, random_documents(np.random.default_rng(1), 300, 3000, 2000)))
+    one = ri.build(text, ri.RandomIndexing(dim=2000), threads=1)
+    for threads in (2, 5):
+        assert_same(one, ri.build(text, one.method, threads=threads))
+
+
+def test_large_counts_and_wide_gaps_survive_packing():
+    rare = [[f"r{i}"] for i in range(70_000)]
+    space = ri.build(
+        [*rare, ["a", "b"] * 70_000, ["a", "r9999"]], ri.Counts(weighting="count", window=1, min_count=1)
+    )
+    assert [(c.context, c.count) for c in space.contexts("a")] == [("b", 139_999), ("r9999", 1)]
+
+
+@pytest.mark.parametrize(
+    ("word", "options", "plus", "minus"),
+    [
+        ("the", {}, [2657, 5243, 9115, 9190, 9772], [1142, 2650, 3777, 4829, 9762]),
+        ("слово", {}, [570, 1823, 5294, 5373, 9180], [655, 1300, 2656, 6193, 7339]),
+        ("语言", {"dim": 300, "nonzeros": 4, "seed": 7}, [1, 244], [26, 269]),
+    ],
+)
+def test_index_vectors_are_pinned(word, options, plus, minus):
+    """They are part of the file format, and must never change."""
+    vector = ri.index_vector(word, **options)
+    assert (np.flatnonzero(vector == 1).tolist(), np.flatnonzero(vector == -1).tolist()) == (plus, minus)
+
+
+def test_index_vectors_are_ternary_and_nearly_orthogonal():
+    vectors = np.array([ri.index_vector(f"w{i}", dim=1000) for i in range(500)])
+    assert np.all((vectors == 1).sum(1) == 5) and np.all((vectors == -1).sum(1) == 5)
+    assert np.var((vectors @ vectors.T / 10)[np.triu_indices(500, 1)]) == pytest.approx(1 / 1000, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"dim": 0}, {"dim": 1.5}, {"dim": 10**9}, {"nonzeros": 3}, {"window": (0, 0)}, {"window": 10**6}]
+    + [{"decay": "fast"}, {"stop_words": "the"}, {"min_count": True}, {"shift": float("nan")}],  # noqa: RUF005
+)
+def test_bad_options_are_named(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        ri.RandomIndexing(**options)
+
+
+def _words_in(text):
+    return len(ri.build(text, threads=2))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_can_build(planted):
+    text = list(map(" ".join, planted)) * 10
+    expected = _words_in(text)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(_words_in, [text]).get(timeout=60) == expected
