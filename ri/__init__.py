@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from ri.analysis.settling import saturation
+    from ri.methods.inference import infer
     from ri.corpus.corpus import Corpus
     from ri.io.loading import load
     from ri.io.model import save
@@ -28,7 +30,9 @@ _HOMES = {
     "UnknownWord": "space.lexicon",
     "build": "methods.building",
     "index_vector": "methods.random_indexing",
+    "infer": "methods.inference",
     "load": "io.loading",
+    "saturation": "analysis.settling",
     "save": "io.model",
 }
 __all__ = list(_HOMES)

@@ -8,13 +8,13 @@ NaN marks a pair that does not count: a zero vector, an unused lane, or the lowe
 """
 
 from cython.parallel cimport prange, threadid
-from libc.math cimport NAN, sqrt
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.math cimport NAN, fabsf, sqrt, sqrtf
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
 from ri._native.machine cimport (
-    WIDTH, Cell, at_least, f32, f64, i64, lane_sum, load, lock, lowest_bit, peek, poke, prefetch, splat, store,
-    u8, u32, u64, unlock, vec,
+    WIDTH, Cell, at_least, f32, f64, i32, i64, lane_sum, load, lock, lowest_bit, peek, poke, prefetch, splat,
+    store, u8, u32, u64, unlock, vec,
 )
 
 import numpy as np
@@ -31,3 +31,5 @@ QUERIES_PER_PANEL = LANES
 include "matrix.pxi"
 include "tiles.pxi"
 include "nearest.pxi"
+include "angles.pxi"
+include "products.pxi"

@@ -58,7 +58,7 @@ def largest(const float[::1] cosines, int64_t k):
 
 
 cdef class Nearest(Reducer):
-    """Each row's k nearest, from a sweep in which each pair comes once."""
+    """Each query's k nearest rows. If each pair comes once, it is `mutual`, and serves both ends."""
 
     cdef readonly object heap_array
     cdef object bar_array, lock_array
@@ -66,9 +66,10 @@ cdef class Nearest(Reducer):
     cdef float* bars
     cdef uint8_t* locks
     cdef int64_t k
+    cdef bint mutual
 
-    def __init__(self, int64_t rows, int64_t k):
-        self.heap_array, self.k = np.zeros((rows, k), np.uint64), k
+    def __init__(self, int64_t rows, int64_t k, bint mutual):
+        self.heap_array, self.k, self.mutual = np.zeros((rows, k), np.uint64), k, mutual
         self.bar_array, self.lock_array = np.full(rows + LANES, -2, np.float32), np.zeros(rows, np.uint8)
         self.heaps, self.bars = u64(self.heap_array.reshape(-1)), f32(self.bar_array)
         self.locks = u8(self.lock_array)
@@ -89,7 +90,7 @@ cdef class Nearest(Reducer):
         for lane in range(LANES):
             bars[lane] = peek(self.bars + tile.query + lane)
         for r in range(tile.rows):
-            line, row_bar = tile.cosines + r * LANES, splat(peek(self.bars + tile.row + r))
+            line, row_bar = tile.cosines + r * LANES, splat(peek(self.bars + tile.row + r) if self.mutual else 2)
             for_query = for_row = 0
             for v in range(VECS):
                 for_query |= at_least(load(line + v * WIDTH), load(bars + v * WIDTH)) << v * WIDTH

@@ -89,7 +89,7 @@ cdef void by_context(const Layout* m, const float* queries, float* panel) noexce
 
 
 cdef class Sweep:
-    """Feeds a reducer the cosines of some queries with every row.
+    """Feeds a reducer the cosines of some queries with every other row.
 
     `queries` lists rows of the matrix. If it is None, every row is a query and meets only the
     rows after it, so that each pair comes once.
@@ -142,6 +142,11 @@ cdef class Sweep:
             if self.queries == NULL and tile.row == first:
                 for r in range(min(LANES, tile.rows)):
                     for lane in range(r, LANES):
+                        cosines[r * LANES + lane] = NAN
+            elif self.queries:
+                for lane in range(min(LANES, self.count - first)):
+                    r = self.queries[first + lane] - tile.row
+                    if 0 <= r < tile.rows:
                         cosines[r * LANES + lane] = NAN
             self.reducer.take(&tile, thread)
             tile.row += tile.rows

@@ -17,6 +17,9 @@ COMMANDS = {
     "neighbors": "asking",
     "similarity": "asking",
     "analogy": "asking",
+    "geometry": "measuring",
+    "filaments": "measuring",
+    "plot": "measuring",
 }
 
 

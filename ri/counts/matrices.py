@@ -48,6 +48,16 @@ class Weights:
     def row(self, row: int) -> np.ndarray:
         return self.cells[self.starts[row] : self.starts[row + 1]]
 
+    @classmethod
+    def of(cls, starts: np.ndarray, contexts: np.ndarray, weights: np.ndarray, width: int) -> Weights:
+        cells = np.empty(len(contexts), CELL)
+        cells["context"], cells["weight"] = contexts, weights
+        return cls(starts.astype(np.int64), cells, width)
+
+    def transposed(self) -> Weights:
+        flipped = self.to_scipy().tocsc()
+        return Weights.of(flipped.indptr, flipped.indices, flipped.data, len(self))
+
     def to_scipy(self) -> Any:
         from scipy.sparse import csr_array
 

@@ -23,10 +23,16 @@ class View:
         self.counts, self.rows, self.columns, self.scale, self.work = counts, rows, columns, scale, work
         self.context_of = np.full(counts.columns, -1, np.int32)
         self.context_of[columns] = np.arange(len(columns))
+        self._sums: dict[Measure, tuple[np.ndarray, np.ndarray]] = {}
         self._in_order = bool(np.all(columns[1:] > columns[:-1]))
 
     def sums(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
         """A measure of the counts, summed for each row and for each column."""
+        if measure not in self._sums:
+            self._sums[measure] = self._add_up(measure)
+        return self._sums[measure]
+
+    def _add_up(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
         counts, work = self.counts, self.work
         running = offsets_of(counts.sizes(self.rows))
         rows = np.zeros(len(self.rows), np.int64)
@@ -88,9 +94,26 @@ class Profile:
         return self.selection.names()
 
     @cached_property
+    def context_ids(self) -> dict[str, int]:
+        return {label: i for i, label in enumerate(self.labels(np.arange(len(self.selection.columns))))}
+
+    def _terms(self, view: View, frequency: np.ndarray) -> Terms:
+        def sums(measure: Measure) -> tuple[np.ndarray, np.ndarray]:
+            return view.sums(measure)[0], self.view.sums(measure)[1]
+
+        shape = len(self.words), len(self.selection.columns)
+        return weighting.terms(
+            self.scheme, sums, shape, frequency, self.selection.frequency, len(self.tally.words)
+        )
+
+    @cached_property
     def terms(self) -> Terms:
-        contexts, distinct = self.selection.frequency, len(self.tally.words)
-        return weighting.terms(self.scheme, self.view.sums, self.frequency, contexts, distinct)
+        return self._terms(self.view, self.frequency)
+
+    def weights_of_new(self, counts: Packed, frequency: np.ndarray, work: Work) -> Weights:
+        """The weights of other words, whose counts have a column for each of these contexts."""
+        view = View(counts, np.arange(len(counts)), np.arange(counts.columns), self.kind.scale, work)
+        return view.weigh(self._terms(view, frequency))
 
     def weights(self, rows: np.ndarray | None = None) -> Weights:
         return self.view.weigh(self.terms, rows)

@@ -36,31 +36,38 @@ def _pmi(scheme: Scheme, sums: Sums) -> Terms:
     return Terms(form, -_log2(rows) - shift, -_log2(smoothed / (smoothed.sum() or 1)), float(discounted))
 
 
-def _spread(scheme: Scheme, sums: Sums) -> Terms:
+def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
     """tf-idf and log-entropy. The "term" is the word among documents, and otherwise the context."""
     axis = 0 if scheme.context in ("documents", "sentences") else 1
     if scheme.weighting == "tf-idf":
         present = sums(Measure.PRESENCE)
-        form, weights = Form.PRODUCT, _log2(len(present[1 - axis]) / np.maximum(present[axis], 1))
+        form, weights = Form.PRODUCT, _log2(shape[1 - axis] / np.maximum(present[axis], 1))
     else:
         totals = sums(Measure.COUNT)
         entropy = _log2(totals[axis]) - sums(Measure.N_LOG_N)[axis] / np.where(
             totals[axis] > 0, totals[axis], 1
         )
-        form, weights = Form.LOG_PRODUCT, 1 - entropy / np.log2(max(len(totals[1 - axis]), 2))
+        form, weights = Form.LOG_PRODUCT, 1 - entropy / np.log2(max(shape[1 - axis], 2))
         weights[weights < 1e-6] = 0  # an even spread, but for rounding
     return Terms(form, 1.0, weights) if axis else Terms(form, weights, 1.0)
 
 
-def terms(scheme: Scheme, sums: Sums, words: np.ndarray, contexts: np.ndarray | None, distinct: int) -> Terms:
+def terms(
+    scheme: Scheme,
+    sums: Sums,
+    shape: tuple[int, int],
+    words: np.ndarray,
+    contexts: np.ndarray | None,
+    distinct: int,
+) -> Terms:
     """`words` and `contexts` are corpus frequencies; `distinct` is the number of words seen."""
     if scheme.weighting in PMI_WEIGHTINGS:
         return _pmi(scheme, sums)
     if scheme.weighting in ("tf-idf", "log-entropy"):
-        return _spread(scheme, sums)
+        return _spread(scheme, sums, shape)
     if scheme.weighting == "log-likelihood":
         rows, columns = sums(Measure.COUNT)
-        return Terms(Form.LIKELIHOOD, rows, columns, float(rows.sum()))
+        return Terms(Form.LIKELIHOOD, rows, columns, float(columns.sum()))
     if scheme.weighting in ("count", "log"):
         return Terms(Form.PRODUCT if scheme.weighting == "count" else Form.LOG_PRODUCT)
     contexts = sums(Measure.COUNT)[1] if contexts is None else contexts

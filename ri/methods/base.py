@@ -19,6 +19,10 @@ from ri.space.space import Space
 from ri.space.storage import Storage
 
 
+class NoVectors(ValueError):
+    """No context has any weight."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Method(Vocabulary):
     """A frozen set of options, saved with the model."""
@@ -83,7 +87,7 @@ class CountMethod(Scheme, Method):
         advice = "lower stop_contexts" if self.stop_contexts else "use weighting='count'"
         if profile.tally.totals.tokens == profile.tally.totals.documents:
             advice = "join the words into documents, as each now stands alone"
-        return ValueError(
+        return NoVectors(
             f"every vector is zero: {source} ({profile.tally.totals.tokens:,} tokens) gives no word a context "
             f"with any weight; add text, or {advice}"
         )

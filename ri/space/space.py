@@ -215,6 +215,14 @@ class Space(Facts):
 
         return explain(self, a, b, whole("k", k, 1))
 
+    def word_weights(self) -> np.ndarray:
+        """How much each word says about a text: a / (a + p), with a = 0.001 (Arora, Liang and Ma 2017).
+
+        Without counts, p is taken from Zipf's law and the order of the words.
+        """
+        counts = 1 / np.arange(1, len(self) + 1) if self.frequency is None else self.frequency
+        return 1e-3 / (1e-3 + counts / max(counts.sum(), 1))
+
     def to_sparse(self, *, weighted: bool = True) -> tuple[Any, list[str]]:
         """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
         profile = self.origin.profile

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -97,6 +98,13 @@ class Storage:
             dots[start:stop] = matrix.dots(first[start:stop], second[start:stop], threads)
         return np.clip(dots / self.lengths[first] / self.lengths[second], -1, 1)
 
+    def cosine_matrix(self, rows: np.ndarray, work: Work) -> np.ndarray:
+        """All the cosines among a few non-zero rows."""
+        first, second = np.triu_indices(len(rows))
+        cosines = np.empty((len(rows), len(rows)))
+        cosines[first, second] = cosines[second, first] = self.pair_cosines(rows[first], rows[second], work)
+        return cosines
+
     def sweep(self, reducer: Reducer, queries: np.ndarray | None, title: str, work: Work) -> None:
         """Feed a reducer the cosines of some rows with all rows or, without queries, each pair once."""
         kernels, count = _native.cosines, len(self) if queries is None else len(queries)
@@ -105,13 +113,32 @@ class Storage:
         for start, stop in work.paced(title, count, threads * kernels.QUERIES_PER_PANEL, queries is None):
             sweep.run(start, stop)
 
-    def nearest(self, k: int, work: Work) -> tuple[np.ndarray, np.ndarray]:
-        """Every row's k nearest other rows, and their cosines."""
-        require_room(28 * len(self) * k, f"{k:,} neighbours of {len(self):,} words", "lower k")
-        reducer = _native.cosines.Nearest(len(self), k)
+    def nearest(self, k: int, work: Work, queries: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The k nearest other rows of some rows or of all, and their cosines."""
+        count = len(self) if queries is None else len(queries)
+        require_room(28 * count * k, f"{k:,} neighbours of {count:,} words", "lower k")
+        reducer = _native.cosines.Nearest(count, k, queries is None)
         if k:
-            self.sweep(reducer, None, "neighbours", work)
+            self.sweep(reducer, queries, "neighbours", work)
         return _native.cosines.unpack(reducer.heap_array)
+
+    def times(self, block: np.ndarray, work: Work) -> np.ndarray:
+        """X @ block"""
+        kernels, block, index = (
+            _native.cosines,
+            np.ascontiguousarray(block, np.float32),
+            self._arrays().get("index"),
+        )
+        matrix, out = self.matrix(), np.empty((len(self), block.shape[1]), np.float32)
+        lines = self.shape[1] + (0 if index is None else len(index)) + 1
+        scratch = np.zeros(lines * kernels.QUERIES_PER_PANEL, np.float32)
+        for first in range(0, block.shape[1], kernels.QUERIES_PER_PANEL):
+            kernels.multiply(matrix, block, first, out, scratch, work.threads_for(self.size))
+        return out
+
+    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
+        """A function that gives X.T @ block."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,6 +160,9 @@ class Dense(Storage):
 
     def vectors(self, rows: np.ndarray, work: Work) -> np.ndarray:
         return self.values[rows]
+
+    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
+        return lambda block, work: self.values.T @ block
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -158,6 +188,19 @@ class Factored(Storage):
         starts = offsets_of(sizes)
         cells = old.cells[np.repeat(old.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])]
         return replace(self, weights=Weights(starts, cells, old.contexts), lengths=self.lengths[rows])
+
+    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
+        from scipy.sparse import csc_array
+
+        flipped = Factored(weights=self.weights.transposed(), index=None, dim=len(self))
+        if self.index is None:
+            return flipped.times
+        contexts, nonzeros = self.index.shape
+        signs = np.tile(np.repeat(np.array([1, -1], np.float32), nonzeros // 2), contexts)
+        index = csc_array(
+            (signs, self.index.ravel(), np.arange(contexts + 1) * nonzeros), (self.dim, contexts)
+        )
+        return lambda block, work: index @ flipped.times(block, work)
 
 
 def dense_storage(matrix: Any, work: Work, copy: bool = True) -> Dense:

@@ -1,0 +1,1 @@
+"""Questions about whole spaces: how good, how different, how stable."""

@@ -1,0 +1,72 @@
+"""How fast a word's neighbourhood settles as the word is seen more often."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ri._support.checks import whole
+from ri._support.table import Table
+from ri._support.work import Work
+from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
+from ri.counts.scheme import WINDOWED
+from ri.methods.inference import infer, surroundings
+from ri.space.space import Space
+
+STAND_IN = " "  # for the one occurrence that a window is about; no tokenizer gives it
+
+
+class Stage(NamedTuple):
+    word: str
+    occurrences: int
+    cosine: float  # with the word's final vector
+    overlap: float  # the share of its final k neighbours that it has already
+
+
+def saturation(
+    space: Space,
+    corpus: CorpusLike,
+    words: Iterable[str] | str,
+    *,
+    k: int = 10,
+    most: int = 1024,
+    repeats: int = 5,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Table[Stage]:
+    """Infer each word from 1, 2, 4... `most` of its occurrences, as if it were new.
+
+    Each stage is the mean of `repeats` random draws. A draw that gives no vector counts as 0.
+    """
+    if getattr(space.method, "context", "window") not in WINDOWED:
+        raise ValueError(f"saturation needs a space of windows, not context={space.method.context!r}")
+    rows = [space.directed_row(word) for word in ([words] if isinstance(words, str) else words)]
+    work, rng = Work.of(threads, progress), np.random.default_rng(seed)
+    whole("most", most, 1), whole("repeats", repeats, 1)
+    text = as_corpus(corpus, space.origin.tokenizer)
+    stream, width = text.encode(work), int(np.max(getattr(space.method, "window", 5)))
+    ids, stages = {word: i for i, word in enumerate(stream.words.tolist())}, Table[Stage]()
+    for row in rows:
+        word, others = space.words[row], np.arange(len(space)) != row
+        if word not in ids:
+            raise ValueError(f"{word!r} does not occur in {text.name}; pass the corpus of this space")
+        places, final = (
+            np.flatnonzero(stream.ids == ids[word]),
+            {found.word for found in space.neighbors(word, k)},
+        )
+        sizes = [1 << power for power in range(min(len(places), most).bit_length())]
+        scores = np.zeros((len(sizes), 2))
+        for _ in range(repeats):
+            windows = surroundings(stream, rng.permutation(places)[: sizes[-1]], width, STAND_IN)
+            for score, size in zip(scores, sizes, strict=True):
+                try:
+                    vector = infer(space, STAND_IN, Corpus(windows[:size]).read_as(tokenizer=text.tokenizer))
+                except ValueError:
+                    continue
+                found = {found.word for found in space.neighbors(vector, k, where=others, threads=threads)}
+                score += space.similarity(word, vector), len(found & final) / len(final)
+        stages += (
+            Stage(word, size, *score) for size, score in zip(sizes, (scores / repeats).tolist(), strict=True)
+        )
+    return stages

@@ -1,0 +1,41 @@
+"""The local geometry of a word space. Every function also takes a bare (n, d) array.
+
+Radii are angles in degrees. docs/geometry.md has the definitions.
+"""
+
+from ri.geometry.baselines import Baseline, baseline
+from ri.geometry.estimators import Estimate, mle, twonn, word_dimension, word_dimensions
+from ri.geometry.generators import filamentary, homogeneous, lumpy
+from ri.geometry.pairs import Angles, angles, neighbor_counts
+from ri.geometry.pca import Spectrum, spectrum
+from ri.geometry.shapes import Structure, structure
+from ri.geometry.sphere import density, local_dimension
+from ri.geometry.surveys import Survey, survey
+from ri.geometry.trees import Filaments, chain, filaments
+
+__all__ = [
+    "Angles",
+    "Baseline",
+    "Estimate",
+    "Filaments",
+    "Spectrum",
+    "Structure",
+    "Survey",
+    "angles",
+    "baseline",
+    "chain",
+    "density",
+    "filamentary",
+    "filaments",
+    "homogeneous",
+    "local_dimension",
+    "lumpy",
+    "mle",
+    "neighbor_counts",
+    "spectrum",
+    "structure",
+    "survey",
+    "twonn",
+    "word_dimension",
+    "word_dimensions",
+]
