@@ -18,7 +18,7 @@ CHECKED = os.environ.get("RI_CHECKED") == "1"
 GENERATED = Path("build/checked" if CHECKED else "build/cython")
 RUNTIME = "ri._native._cython_runtime"
 
-VECTORISED = ["tokens", "cosines"]
+VECTORISED = ["tokens", "cosines", "sgd"]
 AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
 VARIANTS = {"avx2": AVX2, "avx512": AVX512} if platform.machine() == "x86_64" else {}

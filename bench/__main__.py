@@ -4,10 +4,14 @@ import tempfile
 
 import click
 
-from bench import building, measure, searching
+from bench import building, measure, measuring, scoring, searching, training
 from bench.inputs import Inputs
 
-GROUPS = {group.__name__: group for module in (building, searching) for group in module.GROUPS}
+GROUPS = {
+    group.__name__: group
+    for module in (building, searching, measuring, scoring, training)
+    for group in module.GROUPS
+}
 
 
 @click.command()

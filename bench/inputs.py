@@ -98,3 +98,31 @@ class Inputs:
     @cached_property
     def dense(self):
         return ri.Space.from_vectors([f"w{i}" for i in range(self.rows)], self.matrix)
+
+    def _invented_test(self, name, columns):
+        words = np.random.default_rng(0).choice(self.paper.words[100:], (200, columns))
+        lines = [" ".join(row) + f" {i}" * (columns == 2) for i, row in enumerate(words)]
+        return self.write(name, "\n".join([": all"] * (columns == 4) + lines).encode())
+
+    @cached_property
+    def questions(self):
+        return (
+            self._invented_test("questions", 4)
+            if self.small
+            else str(SHARED / "data/eval/google/questions-words.txt")
+        )
+
+    def score(self, space):
+        """The mean Spearman correlation on MEN, SimLex-999, WordSim-353 and Rare Words."""
+        names = (
+            "men/MEN_dataset_natural_form_full",
+            "simlex999/SimLex-999.txt",
+            "wordsim353/combined.tab",
+            "rarewords",
+        )
+        tests = (
+            [self._invented_test("pairs", 2)]
+            if self.small
+            else [SHARED / "data/eval" / name for name in names]
+        )
+        return np.mean([found.score for found in ri.evaluate(space, tests)])

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+import ri
 from bench.measure import timed
 
 THREADS = 2
@@ -50,6 +51,10 @@ def keyed_vectors(words, matrix):
     vectors.add_vectors(list(words), matrix)
     vectors.fill_norms()
     return vectors
+
+
+def as_space(vectors):
+    return ri.Space.from_vectors(vectors.index_to_key, vectors.vectors)
 
 
 def unit_rows(matrix):

@@ -10,6 +10,11 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from ri.methods.glove import GloVe
+    from ri.methods.word2vec import CBOW
+    from ri.methods.word2vec import SkipGram
+    from ri.methods.svd import SVD
+    from ri.analysis.evaluation import evaluate
     from ri.analysis.settling import saturation
     from ri.methods.inference import infer
     from ri.corpus.corpus import Corpus
@@ -23,12 +28,17 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, so that the command starts quickly.
 _HOMES = {
+    "CBOW": "methods.word2vec",
     "Corpus": "corpus.corpus",
     "Counts": "methods.counts",
+    "GloVe": "methods.glove",
     "RandomIndexing": "methods.random_indexing",
+    "SVD": "methods.svd",
+    "SkipGram": "methods.word2vec",
     "Space": "space.space",
     "UnknownWord": "space.lexicon",
     "build": "methods.building",
+    "evaluate": "analysis.evaluation",
     "index_vector": "methods.random_indexing",
     "infer": "methods.inference",
     "load": "io.loading",

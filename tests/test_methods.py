@@ -6,7 +6,7 @@ from helpers import assert_same, topic_of
 import ri
 from ri.methods.registry import METHODS
 
-SMALL = {"svd": {"dim": 10}}
+SMALL = {"svd": {"dim": 10}, "skipgram": {"sample": 0}, "cbow": {"sample": 0}}
 CASES = [method(**SMALL.get(name, {})) for name, method in METHODS.items()]
 CASES += [ri.RandomIndexing(dim=64), ri.RandomIndexing.paper(stop_contexts=4)]
 

@@ -2,7 +2,7 @@ import multiprocessing
 
 import numpy as np
 import pytest
-from helpers import assert_same, kept_words, naive_random_indexing, random_documents, window_pairs
+from helpers import assert_same, naive_random_indexing, random_documents
 
 import ri
 
@@ -26,19 +26,6 @@ def test_vectors_equal_token_by_token_indexing(simd, seed):
     space = ri.build(map(" ".join, documents), method, threads=1 + seed % 4)
     assert space.words == words
     np.testing.assert_allclose(space.vectors(), expected, rtol=1e-5, atol=1e-4)
-
-
-def test_the_default_weight_follows_its_formula():
-    documents, method = random_documents(np.random.default_rng(0)), ri.RandomIndexing()
-    words = kept_words(documents, method)
-    n = np.zeros((len(words), len(words)))
-    for word, context, _, amount in window_pairs(documents, method):
-        n[words.index(word), words.index(context)] += amount
-    smoothed = n.sum(0) ** 0.75 / (n.sum(0) ** 0.75).sum()
-    with np.errstate(divide="ignore"):
-        weights = np.maximum(np.log2(n / n.sum(1, keepdims=True) / smoothed) - 1, 0) * n / (n + 1)
-    expected = weights @ np.array([ri.index_vector(word) for word in words])
-    np.testing.assert_allclose(ri.build(documents, method).vectors(), expected, atol=1e-5)
 
 
 def test_threads_change_nothing():

@@ -1,6 +1,6 @@
-"""The compiled loops. `tokens` and `cosines` exist once for each instruction set.
+"""The compiled loops. `tokens`, `cosines` and `sgd` exist once for each instruction set.
 
-Reach those two as attributes, `_native.cosines.X`, so that `use` can swap them.
+Reach those three as attributes, `_native.cosines.X`, so that `use` can swap them.
 """
 
 import os
@@ -13,9 +13,10 @@ from ri._native import cpu
 
 if TYPE_CHECKING:
     from ri._native import cosines as cosines
+    from ri._native import sgd as sgd
     from ri._native import tokens as tokens
 
-VECTORISED = ("tokens", "cosines")
+VECTORISED = ("tokens", "cosines", "sgd")
 variant = ""
 
 

@@ -47,6 +47,20 @@ static inline float ri_sum(ri_vec v) {
 static inline float ri_sum(ri_vec v) { return (v[0] + v[2]) + (v[1] + v[3]); }
 #endif
 
+/* 1 / sqrt(v), to 12 bits or better */
+#if defined(__AVX512F__)
+#define ri_inverse_root(v) _mm512_rsqrt14_ps(v)
+#elif defined(__AVX2__)
+#define ri_inverse_root(v) _mm256_rsqrt_ps(v)
+#elif defined(__SSE2__)
+#define ri_inverse_root(v) _mm_rsqrt_ps(v)
+#else
+static inline ri_vec ri_inverse_root(ri_vec v) {
+    for (int i = 0; i < RI_WIDTH; i++) v[i] = 1 / __builtin_sqrtf(v[i]);
+    return v;
+}
+#endif
+
 #if defined(__x86_64__)
 #define ri_has_avx2() \
     (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))

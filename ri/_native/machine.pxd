@@ -15,6 +15,7 @@ cdef extern from "machine.h" nogil:
     vec splat "ri_splat"(float x)
     uint32_t at_least "ri_at_least"(vec a, vec b)
     float lane_sum "ri_sum"(vec v)
+    vec inverse_root "ri_inverse_root"(vec v)
 
     bint has_avx2 "ri_has_avx2"()
     bint has_avx512 "ri_has_avx512"()

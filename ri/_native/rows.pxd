@@ -116,7 +116,7 @@ cdef inline bint next_cell(Cursor* cursor) noexcept nogil:
     cursor.column += gap + 1
     cursor.count = count + 1
     if cursor.column >= cursor.columns:
-        cursor.damaged = True
+        cursor.at, cursor.damaged = cursor.end, True
         return False
     return True
 

@@ -1,7 +1,7 @@
 """From packed counts to weights. `ri.counts.weighting` supplies the terms of each formula."""
 
 from cython.parallel cimport prange, threadid
-from libc.math cimport INFINITY, llrint, log, log2
+from libc.math cimport INFINITY, llrint, log, log2, log2f
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from ri._native.machine cimport Cell, f64, i32, i64, u8
@@ -28,6 +28,7 @@ cpdef enum Form:
     LOG_PRODUCT
     PMI
     POSITIVE_PMI
+    SOFT_PMI
     DICE
     LIKELIHOOD
 
@@ -87,6 +88,23 @@ cdef inline double likelihood(double n, double row, double column, double total)
     )
 
 
+cdef int64_t soft_pmi(
+    Cursor* source, const int32_t* context_of, double a, const double* b, double prior, Cell* cells
+) noexcept nogil:
+    """The default has a loop of its own, which takes logarithms only of the cells that it keeps."""
+    cdef Cursor cursor = source[0]
+    cdef int64_t i, n = 0
+    cdef float ratio
+    while next_cell(&cursor):
+        ratio = (cursor.count + prior) / (a * b[cursor.column] + prior)
+        cells[n].context, cells[n].weight = context_of[cursor.column], ratio
+        n += (context_of[cursor.column] >= 0) & (ratio > <float>(4.0 / 3))
+    for i in range(n):
+        cells[i].weight = log2f(cells[i].weight)
+    source[0] = cursor
+    return n
+
+
 cdef class Weigher(RowWriter):
     """Row i holds the weights of the counts in row `rows[i]`, as cells in context order.
 
@@ -95,6 +113,7 @@ cdef class Weigher(RowWriter):
         PRODUCT       n a b
         LOG_PRODUCT   log2(1 + n) a b
         PMI           (log2(n) + a + b) n / (n + k), which POSITIVE_PMI keeps only above 0
+        SOFT_PMI      log2((n + k) / (a b + k)), kept only where that ratio is above 4/3
         DICE          2 n / (a + b)
         LIKELIHOOD    G2 of n in a table with the margins a and b and the total k
     """
@@ -146,6 +165,8 @@ cdef class Weigher(RowWriter):
         cdef int64_t n = 0, tabled = SMALL if self.form == PMI or self.form == POSITIVE_PMI else 0
         if cells == NULL:
             return OUT_OF_MEMORY
+        if self.form == SOFT_PMI:
+            n = soft_pmi(&cursor, context_of, a * scale, column_terms, self.constant * scale, cells)
         while next_cell(&cursor):
             if cursor.count < tabled:
                 weight = (self.logs[cursor.count] + a + column_terms[cursor.column]) * self.trust[cursor.count]

@@ -17,9 +17,13 @@ COMMANDS = {
     "neighbors": "asking",
     "similarity": "asking",
     "analogy": "asking",
+    "contexts": "asking",
+    "explain": "asking",
+    "lines": "making",
     "geometry": "measuring",
     "filaments": "measuring",
     "plot": "measuring",
+    "evaluate": "scoring",
 }
 
 

@@ -45,6 +45,28 @@ def similarity(model: str, a: str, b: str, as_json: bool) -> None:
 
 @click.command()
 @click.argument("model")
+@click.argument("word")
+@k_option(10)
+@click.option("--relation", help="Only one kind, such as before, after, -1 or obj-of.")
+@json_option
+def contexts(model: str, word: str, k: int, relation: str | None, as_json: bool) -> None:
+    """List what a word typically occurs with."""
+    show(ri.load(model).contexts(word, k, relation=relation), as_json)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("a")
+@click.argument("b")
+@k_option(10)
+@json_option
+def explain(model: str, a: str, b: str, k: int, as_json: bool) -> None:
+    """Show the shared contexts that make the cosine of two words."""
+    show(ri.load(model).explain(a, b, k), as_json)
+
+
+@click.command()
+@click.argument("model")
 @click.argument("a")
 @click.argument("b")
 @click.argument("c")

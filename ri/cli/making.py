@@ -76,3 +76,17 @@ def tokens(corpus: tuple[str, ...], limit: int | None, as_json: bool, **options:
             show(document, True)
         else:
             print(printable(" ".join(document)))
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True)
+@click.argument("word")
+@click.option("--near", metavar="WORD", help="Only where this word is at most five tokens away.")
+@click.option("-n", "--limit", default=20, show_default=True, help="Most lines to show.")
+@corpus_options
+@json_option
+def lines(
+    corpus: tuple[str, ...], word: str, near: str | None, limit: int, as_json: bool, **options: Any
+) -> None:
+    """Show where a word occurs in a corpus."""
+    show(corpus_from(corpus, options).lines(word, near=near, limit=limit), as_json)

@@ -13,9 +13,10 @@ from ri.corpus.stream import ranked
 from ri.corpus.tokenizer import Tokenizer
 
 MAX_WINDOW = 1000
+BACK_OFF = 0.3
 WINDOWED = ("window", "direction", "position")
 CONTEXTS = (*WINDOWED, "documents", "sentences", "ngrams", "arcs")
-PMI_WEIGHTINGS = ("pmi", "ppmi", "discounted-ppmi")
+PMI_WEIGHTINGS = ("pmi", "ppmi", "discounted-ppmi", "soft-ppmi")
 WEIGHTINGS = ("count", "log", "dice", *PMI_WEIGHTINGS, "log-likelihood", "tf-idf", "log-entropy", "damped")
 
 
@@ -79,9 +80,10 @@ class Scheme(Vocabulary):
     decay: str = option("linear", "How a context fades with distance.", ("flat", "linear", "harmonic"))
     ngrams: tuple[int, int] = option((3, 6), "SHORTEST,LONGEST character n-gram, as contexts.", ngram_sizes)
     stop_contexts: int = option(0, "Do not use the N most frequent words as contexts.")
-    weighting: str = option("discounted-ppmi", "How counts become weights.", WEIGHTINGS)
+    weighting: str = option("soft-ppmi", "How counts become weights.", WEIGHTINGS)
     smoothing: float | None = option(None, "Power of the context distribution in PMI.", float, 0, 1)
     shift: float | None = option(None, "Bits taken from PMI.", float, -64, 64)
+    back_off: float | None = option(None, "How much a word borrows from words spelled like it.", float, 0, 1)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -89,6 +91,12 @@ class Scheme(Vocabulary):
             raise ValueError(f"smoothing and shift belong to PMI, not to weighting={self.weighting!r}")
         if self.stop_contexts and self.context not in (*WINDOWED, "arcs"):
             raise ValueError(f"stop_contexts needs words as contexts, not context={self.context!r}")
+
+    @property
+    def borrowed_share(self) -> float:
+        """By default there is back-off only with a method's own weighting, over a plain window."""
+        tuned = self.weighting == type(self).weighting and self.context == "window"
+        return BACK_OFF * tuned if self.back_off is None else self.back_off
 
     @property
     def sides(self) -> tuple[int, int]:

@@ -75,7 +75,7 @@ def spectrum_from(points: Points, components: int, every: Angles | None, work: W
     else:
         every = every or angles(points, threads=work.threads, progress=work.progress)
         variances, total, squares = _estimated(points, components, every, work)
-    if total < 1e-9 or squares <= 0:
+    if total < 1e-6 or squares <= 0:
         raise ValueError("all the vectors point the same way, so they have no spectrum")
     return Spectrum(variances / total, total**2 / squares, points.zeros)
 

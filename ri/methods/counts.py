@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from ri._support.options import redefault
 from ri._support.work import Work
 from ri.counts.profile import Profile
+from ri.counts.scheme import Scheme
 from ri.methods.base import CountMethod
+from ri.space.back_off import full_weights
 from ri.space.storage import Factored, Storage
 
 
@@ -14,6 +17,8 @@ class Counts(CountMethod):
 
     name = "counts"
 
+    back_off: float | None = redefault(Scheme, "back_off", 0.0)
+
     def reduce(self, profile: Profile, work: Work) -> Storage:
-        weights = profile.weights()
+        weights = full_weights(profile, work)
         return Factored(weights=weights, index=None, dim=weights.contexts).measured(work)

@@ -13,6 +13,7 @@ from ri._support.options import option
 from ri._support.work import Work
 from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
+from ri.space.back_off import full_weights
 from ri.space.storage import MAX_DIM, Dense, Factored, Storage
 
 MAX_NONZEROS = 1000
@@ -47,7 +48,7 @@ class RandomIndexing(CountMethod):
         return profile.kind.index(profile.names, self.dim, self.nonzeros, self.seed)
 
     def reduce(self, profile: Profile, work: Work) -> Storage:
-        weights, index = profile.weights(), self.index(profile)
+        weights, index = full_weights(profile, work), self.index(profile)
         factored = Factored(weights=weights, index=index, dim=self.dim)
         if 4 * len(weights) * self.dim > min(weights.cells.nbytes + index.nbytes, work.allowance):
             return factored.measured(work)

@@ -2,6 +2,11 @@
 
 from ri.methods.base import Method
 from ri.methods.counts import Counts
+from ri.methods.glove import GloVe
 from ri.methods.random_indexing import RandomIndexing
+from ri.methods.svd import SVD
+from ri.methods.word2vec import CBOW, SkipGram
 
-METHODS: dict[str, type[Method]] = {method.name: method for method in (RandomIndexing, Counts)}
+METHODS: dict[str, type[Method]] = {
+    method.name: method for method in (RandomIndexing, Counts, SVD, SkipGram, CBOW, GloVe)
+}

@@ -80,8 +80,14 @@ def explain(space: Space, a: str, b: str, k: int) -> Explanation:
     profile, rows = space.origin.profile, np.array([space.directed_row(a), space.directed_row(b)])
     (ids_a, weights_a, counts_a), (ids_b, weights_b, counts_b) = (_own(profile, row) for row in rows)
     shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
-    unit, borrowed = 1 / np.prod(space.storage.lengths[rows]) * getattr(space.method, "nonzeros", 1), 0.0
+    full_a, full_b = map(space.origin.weights_of(space.storage).row, rows)
+    _, at_a, at_b = np.intersect1d(
+        full_a["context"], full_b["context"], assume_unique=True, return_indices=True
+    )
+    values_a, values_b = (cells["weight"].astype(np.float64) for cells in (full_a, full_b))
+    unit = 1 / np.sqrt(np.sum(values_a**2) * np.sum(values_b**2))
     shares = weights_a[in_a] * weights_b[in_b] * unit
+    borrowed = float(np.sum(values_a[at_a] * values_b[at_b]) * unit - shares.sum())
     top = np.argsort(-np.abs(shares), kind="stable")[:k]
     columns = shares[top].tolist(), counts_a[in_a[top]].tolist(), counts_b[in_b[top]].tolist()
     cosine, own = space.similarity(a, b), float(shares.sum())

@@ -30,6 +30,12 @@ class Lexicon:
     def rows(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
+    @cached_property
+    def loose_rows(self) -> dict[str, int]:
+        """The first row of each word in upper case, and without its tag if it has one."""
+        words = [word.rpartition("_")[0] for word in self.words] if self.tokenizer.pos else self.words
+        return dict(zip(map(str.upper, reversed(words)), range(len(words) - 1, -1, -1), strict=True))
+
     def find(self, word: str) -> int:
         """The row of a word as it stands or as the tokenizer would spell it, or else -1."""
         row = self.rows.get(word, -1)

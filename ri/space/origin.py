@@ -10,9 +10,12 @@ from typing import Any
 from ri._support.work import Work
 from ri.corpus.stream import Totals
 from ri.corpus.tokenizer import Tokenizer
+from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.counts.scheme import Scheme, Vocabulary
 from ri.counts.tally import Tally
+from ri.space.back_off import full_weights
+from ri.space.storage import Factored, Storage
 
 
 @dataclass(eq=False)
@@ -42,6 +45,14 @@ class Origin:
         tally = self.tally
         kept = self.scheme.kept(tally.words, tally.frequency, tally.tokenizer, "the model")
         return Profile(tally, self.scheme, kept, Work.of())
+
+    @cached_property
+    def _weights(self) -> Weights:
+        return full_weights(self.profile, self.profile.view.work)
+
+    def weights_of(self, storage: Storage) -> Weights:
+        """The weights before any reduction. A dense storage has to have them worked out again."""
+        return storage.weights if isinstance(storage, Factored) else self._weights
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.method, self.tokenizer, self.totals, self.counts and self.tally, self.losses)

@@ -226,7 +226,7 @@ class Space(Facts):
     def to_sparse(self, *, weighted: bool = True) -> tuple[Any, list[str]]:
         """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
         profile = self.origin.profile
-        matrix = profile.weights() if weighted else profile.counts()
+        matrix = self.origin.weights_of(self.storage) if weighted else profile.counts()
         return matrix.to_scipy(), profile.labels(np.arange(matrix.contexts))
 
     def facts(self) -> list[tuple[str, Any]]:

@@ -100,9 +100,14 @@ class Storage:
 
     def cosine_matrix(self, rows: np.ndarray, work: Work) -> np.ndarray:
         """All the cosines among a few non-zero rows."""
-        first, second = np.triu_indices(len(rows))
-        cosines = np.empty((len(rows), len(rows)))
-        cosines[first, second] = cosines[second, first] = self.pair_cosines(rows[first], rows[second], work)
+        part, cosines = self.subset(rows), np.empty((len(rows), len(rows)))
+        for start in range(0, len(rows), 128):
+            some = np.arange(start, min(start + 128, len(rows)))
+            cosines[some] = (
+                part.times((part.vectors(some, work) * part.scales[some, None]).T, work).T * part.scales
+            )
+        cosines = np.clip((cosines + cosines.T) / 2, -1, 1)
+        np.fill_diagonal(cosines, 1)
         return cosines
 
     def sweep(self, reducer: Reducer, queries: np.ndarray | None, title: str, work: Work) -> None:

@@ -1,0 +1,115 @@
+"""ri.evaluate: scoring a space on test sets."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ri._support.files import PathLike
+from ri._support.table import Table, aligned, html_table
+from ri._support.work import Work
+from ri.analysis.scores import SCORERS
+from ri.analysis.testsets import TestSet, read_test
+from ri.corpus.sources import files_at
+from ri.space.space import Space
+
+TAGS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADJ", "r": "ADV"}
+PAPERWORK = re.compile(
+    r"readme|licen[cs]e|copying|instructions|citation|notice|changelog|.*\.(md|pdf|html|ans)$", re.I
+)
+HEADER = ["test", "measure", "score", "95% interval", "coverage"]
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """A score over the items whose words are all in the space."""
+
+    test: str
+    kind: str
+    measure: str
+    score: float
+    interval: tuple[float, float]  # 95%
+    coverage: float  # covered / items
+    covered: int
+    items: int
+    parts: Table[Any]  # by section or by relation
+
+    def row(self) -> tuple[Any, ...]:
+        return (
+            self.test,
+            self.measure,
+            self.score,
+            "{:.3f} to {:.3f}".format(*self.interval),
+            f"{self.coverage:.0%}",
+        )
+
+    def __repr__(self) -> str:
+        return aligned([self.row()], HEADER) + f"\n\n{self.parts!r}" * bool(self.parts)
+
+    def _repr_html_(self) -> str:
+        return html_table([self.row()], HEADER) + self.parts._repr_html_() * bool(self.parts)
+
+
+class Evaluations(list[Evaluation]):
+    def __repr__(self) -> str:
+        return aligned([found.row() for found in self], HEADER)
+
+    def _repr_html_(self) -> str:
+        return html_table([found.row() for found in self], HEADER)
+
+
+def _rows(space: Space, words: set[str]) -> dict[str, int]:
+    """Each word's row, or -1. A test may add tags as in "dog-n", and a space as in "dog_NOUN"."""
+    suffixed = sum(word[-2:-1] == "-" and word[-1] in TAGS for word in words) > len(words) / 2
+    rows = {}
+    for word in words:
+        stem, tag = (word[:-2], TAGS.get(word[-1])) if suffixed and word[-2:-1] == "-" else (word, None)
+        spellings = [word, *([f"{stem}_{tag}"] if tag else []), stem]
+        row = next((row for row in map(space.lexicon.find, spellings) if row >= 0), -1)
+        rows[word] = row if row >= 0 else space.lexicon.loose_rows.get(stem.upper(), -1)
+    usable = np.append(np.isfinite(space.storage.scales), False)
+    return {word: row if usable[row] else -1 for word, row in rows.items()}
+
+
+def score(space: Space, test: TestSet, work: Work) -> Evaluation:
+    rows = _rows(space, {word for words, _ in test.items for word in words})
+    items = [(found, key) for words, key in test.items if min(found := [rows[word] for word in words]) >= 0]
+    if not items:
+        raise ValueError(
+            f"none of the {len(test.items):,} items of {test.path} has all its words in this space"
+        )
+    measure, scorer = SCORERS[test.kind]
+    try:
+        value, interval, parts = scorer(space.storage, items, work)
+    except ValueError as error:
+        raise ValueError(f"{test.path} gives no score: {error}") from None
+    counts = len(items) / len(test.items), len(items), len(test.items)
+    return Evaluation(os.path.basename(test.path), test.kind, measure, value, interval, *counts, Table(parts))
+
+
+def read_tests(paths: Iterable[PathLike]) -> list[TestSet]:
+    """In folders, licences, instructions and the like are passed over."""
+    tests = []
+    for path in map(os.fspath, paths):
+        files = [f for f in files_at(path) if f == path or not PAPERWORK.match(os.path.basename(f))]
+        if not files:
+            raise ValueError(f"{path} holds no test sets")
+        tests += map(read_test, files)
+    return tests
+
+
+def evaluate(
+    space: Space, tests: PathLike | Iterable[PathLike], *, threads: int | None = None, progress: bool = False
+) -> Any:
+    """Score a space on a test file, which gives an `Evaluation`, or on folders or lists, which give a list.
+
+    The kind of test is told from its content. docs/evaluation.md lists the kinds and their layouts.
+    """
+    work = Work.of(threads, progress)
+    if isinstance(tests, str | os.PathLike) and os.path.isfile(tests):
+        return score(space, read_test(os.fspath(tests)), work)
+    paths = [tests] if isinstance(tests, str | os.PathLike) else tests
+    return Evaluations(score(space, test, work) for test in read_tests(paths))

@@ -1,0 +1,79 @@
+"""GloVe (Pennington, Socher and Manning 2014)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ri import _native
+from ri._native.weights import Form
+from ri._support.memory import require_room
+from ri._support.options import option, redefault
+from ri._support.work import Work
+from ri.corpus.corpus import Corpus
+from ri.corpus.stream import Stream
+from ri.counts.contexts import Windows
+from ri.counts.matrices import Weights
+from ri.counts.profile import View
+from ri.counts.scheme import Scheme
+from ri.counts.weighting import Terms
+from ri.methods.training import Epoch, TrainedMethod, aligned_rows, padded
+from ri.space.space import Space
+
+GROUP_BYTES = 1 << 20  # of the rows on one side of a tile
+MOST_GROUPS = 1024
+
+
+def starting_rows(words: int, dim: int, bias: int, rng: np.random.Generator) -> np.ndarray:
+    """Each row is a vector and then AdaGrad's sums for it.
+
+    Places `dim` and `dim + 1` hold this side's bias and a 1 that meets the other side's, so one dot
+    product covers both. A huge sum keeps the 1 from moving.
+    """
+    stride = padded(dim + 2)
+    rows = aligned_rows(words, 2 * stride)
+    rows[:, :dim], rows[:, stride:] = (rng.random((words, dim), np.float32) - 0.5) / dim, 1
+    rows[:, dim + 1 - bias], rows[:, stride + dim + 1 - bias] = 1, 1e36
+    return rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class GloVe(TrainedMethod):
+    """Minimises the sum of min(n / x_max, 1)^0.75 (w . c + b_w + b_c - log n)^2, and gives w + c."""
+
+    name = "glove"
+
+    window: int = redefault(TrainedMethod, "window", 10)
+    epochs: int = redefault(TrainedMethod, "epochs", 15)
+    learning_rate: float = redefault(TrainedMethod, "learning_rate", 0.05)
+    x_max: float = option(10.0, "The count from which a pair has full weight.", low=1e-6, high=1e12)
+
+    def _counts(self, stream: Stream, kept: int, work: Work) -> Weights:
+        windows, rows = Windows(Scheme(window=self.window, decay="harmonic")), np.arange(kept)
+        return View(windows.counts(stream, work), rows, rows, windows.scale, work).weigh(Terms(Form.PRODUCT))
+
+    def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
+        rng, counts = np.random.default_rng(self.seed), self._counts(stream, kept, work)
+        cells = len(counts.cells)
+        require_room(20 * cells, f"GloVe's {cells:,} counts", "narrow the window or raise min_count")
+        words, contexts = starting_rows(kept, self.dim, 0, rng), starting_rows(kept, self.dim, 1, rng)
+        groups = int(np.clip(words.nbytes // GROUP_BYTES, 8, MOST_GROUPS))
+        offsets, entries = _native.sgd.deal(
+            counts.starts, counts.cells.view(np.uint8), groups, self.seed, work.threads
+        )
+        sizes, threads = np.diff(offsets), work.threads_for(10 * cells / groups)
+        del counts
+
+        def epoch_of(epoch: int) -> Epoch:
+            rows, columns = rng.permutation(groups), rng.permutation(groups)
+            for turn in rng.permutation(groups):
+                tiles = rows * groups + np.roll(columns, turn)
+                tiles, size = tiles[np.argsort(-sizes[tiles])], int(sizes[tiles].sum())
+                settings = self.learning_rate, self.x_max, 0.75, threads
+                yield (
+                    size / max(cells, 1),
+                    _native.sgd.fit_tiles(offsets, entries, tiles, words, contexts, *settings),
+                    size,
+                )
+
+        losses = self.run_epochs(epoch_of, words[:, : self.dim], stream.totals.tokens, work)
+        return self.space_of(words[:, : self.dim] + contexts[:, : self.dim], losses, stream, corpus, work)

@@ -1,0 +1,68 @@
+"""Truncated SVD of the weighted counts: PPMI-SVD over windows, LSA over documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ri._support.memory import require_room
+from ri._support.options import option, redefault
+from ri._support.work import Work
+from ri.corpus.corpus import Corpus
+from ri.corpus.stream import Stream
+from ri.counts.profile import Profile
+from ri.counts.scheme import Scheme
+from ri.methods.base import CountMethod
+from ri.space.back_off import full_weights
+from ri.space.spectral import leading
+from ri.space.storage import Dense, Factored, Storage
+
+MAX_RANK = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class SVD(CountMethod):
+    """The rows of U S^power. In each column, the entry of largest size is positive."""
+
+    name = "svd"
+
+    weighting: str = redefault(Scheme, "weighting", "ppmi")
+    dim: int = option(300, "Dimensions of the space.", low=1, high=MAX_RANK)
+    power: float = option(0.25, "Power of the singular values.", low=-1, high=2)
+    drop: int = option(0, "Leading components to leave out.", high=MAX_RANK)
+    seed: int = option(0, "Seed of everything random.")
+
+    def _check_rank(self, available: int, what: str) -> None:
+        if self.dim + self.drop > available:
+            raise ValueError(
+                f"an SVD of rank {self.dim + self.drop:,} needs as many {what}, and there are {available:,}; "
+                "lower dim or add text"
+            )
+
+    def arranged(self, stream: Stream, corpus: Corpus, work: Work) -> tuple[Stream, int]:
+        stream, kept = super().arranged(stream, corpus, work)
+        self._check_rank(kept, "words")
+        if self.context in ("documents", "sentences"):
+            self._check_rank(stream.totals.documents, self.context)
+        return stream, kept
+
+    def reduce(self, profile: Profile, work: Work) -> Storage:
+        shape, rank = (len(profile.words), len(profile.selection.columns)), self.dim + self.drop
+        self._check_rank(shape[0], "words")
+        self._check_rank(shape[1], "contexts")
+        require_room(
+            12 * max(shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count"
+        )
+        matrix = Factored(weights=full_weights(profile, work), index=None, dim=shape[1])
+        flipped = matrix.transposed()
+        scaled, values = leading(
+            lambda block: matrix.times(block, work),
+            lambda block: flipped(block, work),
+            shape,
+            rank,
+            self.seed,
+            work,
+        )
+        real = values > 1e-3 * values[0]  # float32 leaves only noise below that
+        signs = np.where(scaled.max(axis=0) >= -scaled.min(axis=0), 1, -1)
+        factors = (real * signs * np.where(real, values, 1) ** (self.power - 1)).astype(np.float32)
+        return Dense(values=scaled[:, self.drop :] * factors[self.drop :]).measured(work)

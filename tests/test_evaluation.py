@@ -1,0 +1,144 @@
+import json
+
+import numpy as np
+import pytest
+from helpers import TOPICS, all_cosines
+from scipy.stats import spearmanr
+
+import ri
+
+PAIRS = [
+    ("sea1", "sea2", 9.5),
+    ("Sea1", "law1", 1.25),
+    ("sky1", "sky2", 8),
+    ("sky1", "town3", 2),
+    ("no", "sea1", 5),
+]
+LAYOUTS = {
+    "spaces": ("", "{} {} {}\n"),
+    "comments": ("# A test\n# Word 1\tWord 2\tScore\n", "{}\t{}\t{}\t\r\n\r\n"),
+    "header": ("\ufeffWord 1,Word 2,Human (mean)\n", '"{}",{},{}\r'),
+    "title": ("My ratings;;\n\nword1;word2;sim\n", "{};{};{}\n"),
+    "columns": ("word1\tword2\tPOS\tconc\tSimLex999\n", "{}\t{}\tN\t1.5\t{}\n"),
+    "verbs": ("", "{}\t{}\tV\t{}\tSYNONYMS\n"),
+    "index": (",word1,word2,similarity\n", "7,{},{},{}\n"),
+    "tags": ("", "{}-n {}-v {}\n"),
+}
+
+
+def write(folder, text, name="test.txt"):
+    (folder / name).write_bytes(text.encode())
+    return folder / name
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_rated_pairs(space, tmp_path, layout):
+    head, line = LAYOUTS[layout]
+    text = head + "".join(line.format(*pair) for pair in PAIRS)
+    found = ri.evaluate(space, write(tmp_path, text.replace(".", ",") if layout == "title" else text))
+    expected = spearmanr([space.similarity(a, b) for a, b, _ in PAIRS[:4]], [pair[2] for pair in PAIRS[:4]])[
+        0
+    ]
+    assert (found.kind, found.coverage, found.score) == ("similarity", 0.8, pytest.approx(expected))
+    assert found.interval[0] < found.score <= found.interval[1]
+
+
+@pytest.mark.parametrize("dense", [True, False])
+def test_analogies_equal_brute_force(simd, space, tmp_path, dense):
+    rng = np.random.default_rng(0)
+    if dense:
+        space = ri.Space.from_vectors([f"w{i}" for i in range(700)], rng.normal(size=(700, 20)))
+    cosines, lines, hits = all_cosines(space.vectors()), [": all of them"], []
+    for i in range(200):
+        a, b, c = rng.choice(space.storage.nonzero(), 3, replace=False)
+        scores = np.array(
+            [
+                cosines[b] - cosines[a] + cosines[c],
+                (1 + cosines[b]) * (1 + cosines[c]) / (1.000002 + cosines[a]),
+            ]
+        )
+        scores[:, [a, b, c]] = -9
+        answers = np.nanargmax(scores, axis=1)
+        hits.append(answers == answers[int(i % 3 == 0)])
+        lines.append(" ".join(space.words[row] for row in (a, b, c, answers[int(i % 3 == 0)])))
+    found = ri.evaluate(space, write(tmp_path, "\n".join(lines)))
+    assert (found.score, found.parts[0].mul) == tuple(np.mean(hits, axis=0)) and 0.6 < found.score < 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sea1 | sea2 | law1 | sky1\nsky1 | law2 | sky2 | sea1\n",
+        "sea1 law1 sea2 sky1 town1 b\nsky1 law2 sky2 sea1 town1 A\n",
+        "sea1,law1,sea2,sky1,town1,2\nsky1,law2,sky2,sea1,town1,4\n",
+        "sea1\tsea2\tlaw1\tsea2\tsky1\nsky1\tlaw2\tlaw2\tsky2\tsea1\n",
+        "word,option1,option2,answer\nsea1,law1,sea2,sea2\nsky1,law2,sky2,law2\n",
+        "1.\tsea1\na.\tlaw1\nb.\tsea2\n\n2.\tsky1\na.\tlaw2\nb.\tsky2\n",
+    ],
+)
+def test_multiple_choice(space, tmp_path, text):
+    write(tmp_path, "1 b\n2 a\n", "test.ans")
+    found = ri.evaluate(space, write(tmp_path, text))
+    assert (found.kind, found.score, found.items) == ("choice", 0.5, 2)
+
+
+def test_ties_do_not_favour_the_first_option(tmp_path):
+    assert ri.evaluate(ri.Space.from_vectors("vwxyz", np.eye(5)), write(tmp_path, "v|w|x|y|z")).score == 0.25
+
+
+def test_categories_and_relations(space, tmp_path):
+    rows = "".join(f"{i},{topic},{topic}{i}\n" for topic in TOPICS for i in range(5))
+    found = ri.evaluate(space, write(tmp_path, f",category,word\n{rows}9,sea,law9\n9,sea,\n"))
+    assert (found.kind, found.score) == ("categories", 30 / 31)
+    rows = "".join(f"sea{i}\tSynonym\tsea{i + 1}\nsea{i}\tAntonym\tlaw{i}\n" for i in range(5))
+    found = ri.evaluate(space, write(tmp_path, rows))
+    assert (found.kind, found.score, found.parts[1].relation) == ("relations", 1, "Antonym")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a b 1\nc d 2\ne f high\ng h 3\n", "line 3: the rating 'high'"),
+        ("a\tb\t1\nc\td\t2\ne\t3\ng\th\t3\n", "line 3: expected two words"),
+        (": one\na b c d\na b c\na b c d\n", "line 3: expected four words"),
+        (
+            "Dear reader\nthis is only a letter to you and to all of your friends\nwith no test\n",
+            "line .*known kind",
+        ),
+        ("a b 1\nc d 2\n", "none of the 2 items"),
+        ("", "no test items"),
+    ],
+)
+def test_clear_errors(space, tmp_path, text, message):
+    with pytest.raises(ValueError, match=message):
+        ri.evaluate(space, write(tmp_path, text))
+
+
+def test_models_side_by_side(run, model, space, tmp_path):
+    (tmp_path / "tests").mkdir()
+    write(tmp_path / "tests", "".join("{} {} {}\n".format(*pair) for pair in PAIRS))
+    write(tmp_path / "tests", "All rights reserved.", "LICENSE")
+    ri.save(space, tmp_path / "other.ri")
+    assert run("evaluate", model, tmp_path / "other.ri", tmp_path / "tests").stdout.count("80%") == 2
+    assert json.loads(run("evaluate", model, tmp_path / "tests", "--json").stdout)[0]["covered"] == 4
+
+
+def test_published_sets_score_as_in_gensim(shared):
+    gensim = pytest.importorskip("gensim", reason="needs the bench extra")
+    space, folder = (
+        ri.build(shared / "data/corpora/school.txt.xz", ri.SVD(dim=50, min_count=30)),
+        shared / "data/eval",
+    )
+    found = {each.test: each for each in ri.evaluate(space, folder)}
+    assert (
+        len(found) == 20
+        and len({found[name].score for name in ("combined.csv", "combined.tab", "wordsim353.tsv")}) == 1
+    )
+    vectors = gensim.models.KeyedVectors(50)
+    vectors.add_vectors(space.words, space.vectors())
+    _, (rho, _), missing = vectors.evaluate_word_pairs(folder / "wordsim353/wordsim353.tsv")
+    assert (found["wordsim353.tsv"].score, found["wordsim353.tsv"].coverage) == pytest.approx(
+        (rho, 1 - missing / 100), abs=1e-4
+    )
+    accuracy = vectors.evaluate_word_analogies(folder / "google/questions-words.txt")[0]
+    assert found["questions-words.txt"].score == pytest.approx(accuracy, abs=3e-4)
