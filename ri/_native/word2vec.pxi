@@ -12,7 +12,7 @@ cdef struct Model:
     float* outputs
     int64_t words, stride, window, negative
     bint cbow
-    const uint32_t* keep  # each word's chance of surviving subsampling, out of 2^32
+    const int64_t* keep  # the chance out of 2^32 to survive, of each word, of rarer words, and of BREAK
     const uint32_t* aliases  # for each word, the chance that a draw stays with it, and where else it goes
 
 
@@ -111,7 +111,7 @@ cdef inline void train_word(
     cdef float* change = w.scratch + m.stride
     cdef float* row
     cdef int64_t i, v, count = 0, stride = m.stride
-    cdef vec total
+    cdef vec share = splat(<float>1 / (size - 1))
     if not m.cbow:
         for i in range(size - 1):
             rows[count] = m.inputs + around[i + (i >= centre)] * stride
@@ -121,11 +121,12 @@ cdef inline void train_word(
                 count = 0
         return
     for v in range(stride // WIDTH):
-        total = splat(0)
-        for i in range(size - 1):
-            total = total + load(m.inputs + around[i + (i >= centre)] * stride + v * WIDTH)
-        store(mean + v * WIDTH, total * splat(<float>1 / (size - 1)))
+        store(mean + v * WIDTH, splat(0))
         store(change + v * WIDTH, splat(0))
+    for i in range(size - 1):
+        row = m.inputs + around[i + (i >= centre)] * stride
+        for v in range(stride // WIDTH):
+            store(mean + v * WIDTH, load(mean + v * WIDTH) + share * load(row + v * WIDTH))
     contrast(m, w, &mean, &change, 1, words, rate, measured)
     for i in range(size - 1):
         row = m.inputs + around[i + (i >= centre)] * stride
@@ -140,14 +141,14 @@ cdef inline void draw_words(const Model* m, Worker* w, uint32_t target, uint32_t
     for j in range(1, m.negative + 1):
         bits = draw(&w.random)
         word = (bits >> 32) * m.words >> 32
-        words[j] = word if <uint32_t>bits < m.aliases[2 * word] else m.aliases[2 * word + 1]
+        words[j] = word ^ ((word ^ m.aliases[2 * word + 1]) * (<uint32_t>bits >= m.aliases[2 * word]))
     for j in range(m.negative + 1):
         fetch(m.outputs + words[j] * m.stride, m.stride)
 
 
 cdef inline bint survives(const Model* m, const uint32_t* ids, int64_t at, uint64_t salt) noexcept nogil:
     """A function of the place, so that two jobs agree about the words at their common edge."""
-    return ids[at] == BREAK or (ids[at] < m.words and <uint32_t>mix(salt + at) <= m.keep[ids[at]])
+    return <uint32_t>mix(salt + at) < m.keep[min(<int64_t>ids[at], m.words) + (ids[at] == BREAK)]
 
 
 cdef void train_job(
@@ -161,7 +162,8 @@ cdef void train_job(
             n += 1
             (kept - n)[0] = ids[at]
         at -= 1
-    (kept - n - 1)[0], n = BREAK, 0
+    cdef int64_t opening = -n, closing = 0  # where the document in hand starts, and its BREAK
+    n = 0
     for at in range(start, stop):
         kept[n] = ids[at]
         n += survives(m, ids, at, salt)
@@ -182,12 +184,12 @@ cdef void train_job(
         if kept[min(i + m.window + 2, n)] != BREAK:
             fetch(m.inputs + kept[min(i + m.window + 2, n)] * m.stride, m.stride)
         if kept[i] == BREAK:
+            opening = i + 1
             continue
-        reach, left, right = 1 + ((draw(&w.random) >> 32) * m.window >> 32), 0, 0
-        while left < reach and (kept + i - left - 1)[0] != BREAK:
-            left += 1
-        while right < reach and kept[i + right + 1] != BREAK:
-            right += 1
+        while closing < i or kept[closing] != BREAK:
+            closing += 1
+        reach = 1 + ((draw(&w.random) >> 32) * m.window >> 32)
+        left, right = min(reach, i - opening), min(reach, closing - i - 1)
         if left + right:
             train_word(
                 m, w, kept + i - left, left + right + 1, left, words, rate - fall * i / count,
@@ -222,7 +224,7 @@ cdef class Word2Vec:
         self.arrays, self.job_size = (inputs, outputs, keep, aliases), job_size
         self.m = Model(
             f32(inputs.reshape(-1)), f32(outputs.reshape(-1)), len(inputs), inputs.shape[1], window, negative, cbow,
-            u32(keep), u32(aliases),
+            i64(keep), u32(aliases),
         )
 
     def run(self, id_array, const int64_t[::1] starts, const double[::1] rates, uint64_t salt, int threads):
@@ -232,10 +234,11 @@ cdef class Word2Vec:
         cdef int64_t job, size = len(id_array), room = self.job_size + 2 * m.window + 32
         cdef uint32_t[:, ::1] numbers = np.empty((threads, room + 2 * m.negative + 32), np.uint32)
         cdef float[:, ::1] scratch = np.zeros((threads, 3 * m.stride + 32), np.float32)
+        cdef int64_t skip = -<uintptr_t>&scratch[0, 0] % 64 // 4  # to the start of a cache line
         cdef double loss = 0, pairs = 0
         cdef Worker w
         for job in prange(starts.shape[0], nogil=True, num_threads=threads, schedule="dynamic"):
-            w = Worker(0, &numbers[threadid(), 0], &numbers[threadid(), room], &scratch[threadid(), 0], 0, 0)
+            w = Worker(0, &numbers[threadid(), 0], &numbers[threadid(), room], &scratch[threadid(), skip], 0, 0)
             train_job(
                 m, &w, ids, starts[job], min(starts[job] + self.job_size, size), salt, rates[job],
                 rates[job] - rates[job + 1],

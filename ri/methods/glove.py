@@ -21,18 +21,19 @@ from ri.space.space import Space
 
 GROUP_BYTES = 1 << 20  # of the rows on one side of a tile
 MOST_GROUPS = 1024
+BIAS_SCALE = 2  # biases must reach the log of a frequency, so they take larger steps
 
 
 def starting_rows(words: int, dim: int, bias: int, rng: np.random.Generator) -> np.ndarray:
     """Each row is a vector and then AdaGrad's sums for it.
 
-    Places `dim` and `dim + 1` hold this side's bias and a 1 that meets the other side's, so one dot
-    product covers both. A huge sum keeps the 1 from moving.
+    Places `dim` and `dim + 1` hold this side's bias and a constant that meets the other side's, so one dot
+    product covers both. A huge sum keeps the constant from moving.
     """
     stride = padded(dim + 2)
     rows = aligned_rows(words, 2 * stride)
     rows[:, :dim], rows[:, stride:] = (rng.random((words, dim), np.float32) - 0.5) / dim, 1
-    rows[:, dim + 1 - bias], rows[:, stride + dim + 1 - bias] = 1, 1e36
+    rows[:, dim + 1 - bias], rows[:, stride + dim + 1 - bias] = BIAS_SCALE, 1e36
     return rows
 
 
@@ -44,7 +45,7 @@ class GloVe(TrainedMethod):
 
     window: int = redefault(TrainedMethod, "window", 10)
     epochs: int = redefault(TrainedMethod, "epochs", 15)
-    learning_rate: float = redefault(TrainedMethod, "learning_rate", 0.05)
+    learning_rate: float = redefault(TrainedMethod, "learning_rate", 0.12)
     x_max: float = option(10.0, "The count from which a pair has full weight.", low=1e-6, high=1e12)
 
     def _counts(self, stream: Stream, kept: int, work: Work) -> Weights:

@@ -27,7 +27,7 @@ class Word2Vec(TrainedMethod):
 
     def _keep(self, frequency: np.ndarray) -> np.ndarray:
         ratio = (self.sample or 1) * frequency.sum() / frequency
-        return (np.minimum(np.sqrt(ratio) + ratio, 1) * (2**32 - 1)).astype(np.uint32)
+        return (np.append(np.minimum(np.sqrt(ratio) + ratio, 1), [0, 1]) * 2**32).astype(np.int64)
 
     def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
         if kept < 2:
