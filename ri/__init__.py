@@ -10,6 +10,11 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from ri.analysis.resampling import stability
+    from ri.analysis.comparison import compare
+    from ri.methods.changing import merge
+    from ri.methods.changing import forget
+    from ri.methods.changing import update
     from ri.methods.glove import GloVe
     from ri.methods.word2vec import CBOW
     from ri.methods.word2vec import SkipGram
@@ -38,12 +43,17 @@ _HOMES = {
     "Space": "space.space",
     "UnknownWord": "space.lexicon",
     "build": "methods.building",
+    "compare": "analysis.comparison",
     "evaluate": "analysis.evaluation",
+    "forget": "methods.changing",
     "index_vector": "methods.random_indexing",
     "infer": "methods.inference",
     "load": "io.loading",
+    "merge": "methods.changing",
     "saturation": "analysis.settling",
     "save": "io.model",
+    "stability": "analysis.resampling",
+    "update": "methods.changing",
 }
 __all__ = list(_HOMES)
 

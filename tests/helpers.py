@@ -80,3 +80,13 @@ def assert_same(a, b):
     assert a.words == b.words
     assert np.array_equal(a.frequency, b.frequency)
     assert np.array_equal(a.vectors(), b.vectors())
+
+
+def treebank(path, documents):
+    """Each word hangs from the one before it, by a relation that goes by its length."""
+    with open(path, "w") as file:
+        for document in documents:
+            for i, word in enumerate(document):
+                print(i + 1, word, "_", "X", "_", "_", i, f"r{len(word) % 3}", "_", "_", sep="\t", file=file)
+            print(file=file)
+    return path

@@ -43,13 +43,14 @@ def test_two_glove_steps_equal_numpy(simd, count):
     counts = Weights.of(np.array([0, 1, 1]), np.array([1]), np.array([count]), 2)
     tiles = _native.sgd.deal(counts.starts, counts.cells.view(np.uint8), 1, 0, 1)
     for _ in range(2):
-        error = w[:dim] @ c[:dim] + 2 * (w[dim] + c[dim]) - np.log(count)
-        dw, dc = (0.2 * weight * error * np.append(other[:dim], 2) for other in (c, w))
-        w, c, sums_w, sums_c = w - dw / sums_w**0.5, c - dc / sums_c**0.5, sums_w + dw**2, sums_c + dc**2
+        error = w[:dim] @ c[:dim] + w[dim] + c[dim] - np.log(count)
+        dw, dc = (weight * error * np.append(other[:dim], 1) for other in (c, w))
+        sums_w, sums_c = sums_w + dw**2, sums_c + dc**2
+        w, c = w - 0.2 * dw / sums_w**0.5, c - 0.2 * dc / sums_c**0.5
         loss = _native.sgd.fit_tiles(*tiles, np.array([0]), words, contexts, 0.2, 10, 0.75, 1)
         assert loss == pytest.approx(weight * error**2, rel=2e-3)
-    np.testing.assert_allclose(words[0, : dim + 2], [*w, 2], rtol=2e-3, atol=2e-5)
-    np.testing.assert_allclose(contexts[1, : dim + 2], [*c[:dim], 2, c[dim]], rtol=2e-3, atol=2e-5)
+    np.testing.assert_allclose(words[0, : dim + 2], [*w, 1], rtol=2e-3, atol=2e-5)
+    np.testing.assert_allclose(contexts[1, : dim + 2], [*c[:dim], 1, c[dim]], rtol=2e-3, atol=2e-5)
 
 
 def test_noise_words_are_drawn_in_proportion():

@@ -1,6 +1,7 @@
 """Reading files that may be compressed, and writing files that are never seen half written."""
 
 import errno
+import fcntl
 import os
 import secrets
 import stat
@@ -94,3 +95,16 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+@contextmanager
+def exclusive(path: PathLike) -> Iterator[None]:
+    """Wait for others who are rewriting a file, so that no one's change is lost."""
+    while os.path.isfile(path):
+        with open(path, "rb") as file:
+            with suppress(OSError):  # some network file systems have no locks
+                fcntl.flock(file, fcntl.LOCK_EX)
+            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):  # and not replaced meanwhile
+                yield
+                return
+    yield

@@ -24,6 +24,11 @@ COMMANDS = {
     "filaments": "measuring",
     "plot": "measuring",
     "evaluate": "scoring",
+    "update": "growing",
+    "forget": "growing",
+    "merge": "growing",
+    "compare": "growing",
+    "stability": "growing",
 }
 
 

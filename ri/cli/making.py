@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable
+from contextlib import nullcontext
 from itertools import islice
 from typing import Any
 
@@ -15,6 +16,7 @@ from ri._support.memory import size_text
 from ri._support.table import printable
 from ri.cli.common import json_option, memory_option, on_terminal, say, show, threads_option
 from ri.cli.settings import corpus_from, corpus_options, method_from, method_options
+from ri.methods.cluster import connect
 from ri.space.space import Space
 
 
@@ -24,6 +26,10 @@ def check_output(output: str, inputs: Iterable[str] = ()) -> None:
         os.path.exists(path) and os.path.samefile(path, output) for path in inputs
     ):
         raise ValueError(f"{output} is also an input, and would be lost; choose another name for the output")
+
+
+def run_settings(options: dict[str, Any]) -> dict[str, Any]:
+    return {"threads": options["threads"], "memory": options["memory"], "progress": on_terminal()}
 
 
 def save_and_sum_up(space: Space, output: str, began: float, as_json: bool) -> None:
@@ -53,14 +59,14 @@ def save_and_sum_up(space: Space, output: str, began: float, as_json: bool) -> N
 @corpus_options
 @threads_option
 @memory_option
+@click.option("--scheduler", metavar="ADDRESS", help="Count on the workers of this Dask scheduler.")
 @json_option
 def build(corpus: tuple[str, ...], output: str, as_json: bool, **options: Any) -> None:
     """Build a word space from files, folders, patterns, or - for standard input."""
     began, method, text = time.perf_counter(), method_from(options), corpus_from(corpus, options)
     check_output(output, text.paths)
-    space = ri.build(
-        text, method, threads=options["threads"], memory=options["memory"], progress=on_terminal()
-    )
+    with connect(options["scheduler"]) if options["scheduler"] else nullcontext() as client:
+        space = ri.build(text, method, client=client, **run_settings(options))
     save_and_sum_up(space, output, began, as_json)
 
 

@@ -71,13 +71,13 @@ class Corpus:
         self.tokenizer = Tokenizer(kind, bool(lowercase), language, bool(lemmas), bool(pos), function)
         self.shuffle_seed: int | None = None
         self.paths: list[str] = []
-        self._sources: list[Any] = []  # _Paths, and the iterables as they came
+        self.sources: list[Any] = []  # Paths, and the iterables as they came
         self._spent: set[int] = set()
         names = []
         for source in sources:
             if isinstance(source, str | os.PathLike):
                 names.append(os.fspath(source).replace(STANDARD_INPUT, "standard input", source == "-"))
-                source = _Paths(files_at(os.fspath(source)))
+                source = Paths(files_at(os.fspath(source)))
                 self.paths += source
             elif (
                 isinstance(source, bytes | dict)
@@ -88,7 +88,7 @@ class Corpus:
                     f"cannot read a {type(source).__name__} as a corpus; pass a path, or an iterable of "
                     "strings such as one column of a table"
                 )
-            self._sources.append(source)
+            self.sources.append(source)
         self.name = (", ".join(names[:3]) + ", ..." * (len(names) > 3)) or ITERABLE
         if (lemmas or pos) and not self.is_parsed:
             raise ValueError(f"lemmas and pos need CoNLL-U files, which {self.name} is not")
@@ -98,7 +98,7 @@ class Corpus:
 
     @property
     def only_files(self) -> bool:
-        return all(isinstance(source, _Paths) for source in self._sources)
+        return all(isinstance(source, Paths) for source in self.sources)
 
     @property
     def is_parsed(self) -> bool:
@@ -148,15 +148,19 @@ class Corpus:
         return other
 
     def pieces(self, modes: Counter[str]) -> Iterator[Piece]:
-        for number, source in enumerate(self._sources):
-            is_files = isinstance(source, _Paths)
-            if number in self._spent:
-                raise ValueError(
-                    "this corpus is a generator or a pipe, and has been read already; pass a list or a file"
-                )
-            if STANDARD_INPUT in source if is_files else isinstance(source, Iterator):
-                self._spent.add(number)
-            yield from (self.reader.files if is_files else self.reader.items)(source, self.tokenizer, modes)
+        for number in range(len(self.sources)):
+            yield from self.pieces_of(number, modes)
+
+    def pieces_of(self, number: int, modes: Counter[str]) -> Iterator[Piece]:
+        source = self.sources[number]
+        is_files = isinstance(source, Paths)
+        if number in self._spent:
+            raise ValueError(
+                "this corpus is a generator or a pipe, and has been read already; pass a list or a file"
+            )
+        if STANDARD_INPUT in source if is_files else isinstance(source, Iterator):
+            self._spent.add(number)
+        return (self.reader.files if is_files else self.reader.items)(source, self.tokenizer, modes)
 
     def encode(self, work: Work) -> Stream:
         """Read all of it into token ids."""
@@ -171,7 +175,7 @@ class Corpus:
         return stream if self.shuffle_seed is None else stream.shuffled(self.shuffle_seed)
 
 
-class _Paths(list[str]):
+class Paths(list[str]):
     """The files behind one path, as opposed to a user's list of texts."""
 
 

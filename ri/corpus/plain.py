@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+import numpy as np
+
 from ri.corpus.pieces import Text
 
 CHUNK = 1 << 20
@@ -127,7 +129,7 @@ def documents_in(data: bytes, documents: str) -> bytes:
     return SOFT_BREAK.sub(b"\r", data) if documents == "paragraph" else data.replace(b"\n", b"\r")
 
 
-def _mode(head: bytes, documents: str, modes: Counter[str]) -> str:
+def mode_of(head: bytes, documents: str, modes: Counter[str]) -> str:
     if documents == "auto":
         documents = "paragraph" if is_hard_wrapped(head) else "line"
     modes[documents] += 1
@@ -138,16 +140,16 @@ def read_small(data: bytes, name: str, documents: str, modes: Counter[str]) -> T
     """A whole UTF-8 file at once. Folders hold many thousands of these."""
     check_is_text(data, name)
     data = unix_lines(data)
-    return Text(documents_in(data, _mode(data, documents, modes)) + b"\n", name, 1)
+    return Text(documents_in(data, mode_of(data, documents, modes)) + b"\n", name, 1)
 
 
 def read_plain(chunks: Iterable[bytes], name: str, documents: str, modes: Counter[str]) -> Iterator[Text]:
     rest, line, mode = b"", 1, ""
     for chunk in chunks:
         data = rest + chunk
-        mode = mode or _mode(unix_lines(data[: 1 << 17]), documents, modes)
+        mode = mode or mode_of(unix_lines(data[: 1 << 17]), documents, modes)
         cut = _safe_cut(data)
         data, rest = unix_lines(data[:cut]), data[cut:]
         yield Text(documents_in(data, mode), name, line)
-        line += data.count(b"\n")
+        line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
     yield Text(documents_in(unix_lines(rest), mode) + b"\n", name, line)

@@ -16,7 +16,7 @@ from ri._support.memory import release
 from ri._support.work import Work
 from ri.corpus.encoder import BREAK, Encoder, Run
 
-ARC = np.dtype([("dependent", np.uint32), ("head", np.uint32), ("relation", np.uint32)])
+ARC = np.dtype([("dependent", np.uint32), ("head", np.uint32), ("relation", np.uint32), ("place", np.int64)])
 SLAB = 1 << 22
 
 
@@ -100,14 +100,26 @@ class Stream:
             arcs[end] = np.random.default_rng([seed, i]).permutation(arcs[end])
         return replace(self, ids=ids, arcs=arcs)
 
+    def resampled(self, rng: np.random.Generator) -> Stream:
+        """As many documents, drawn with replacement."""
+        ends = np.flatnonzero(self.ids == BREAK)
+        times = np.bincount(rng.integers(len(ends) - 1, size=len(ends) - 1), minlength=len(ends) - 1)
+        copies = [self.ids[1:][np.repeat(times > copy, np.diff(ends))] for copy in range(times.max())]
+        ids, frequency = np.concatenate([self.ids[:1], *copies]), np.zeros_like(self.frequency)
+        streams.tally(ids, frequency)
+        arcs = np.repeat(self.arcs, times[np.searchsorted(ends, self.arcs["place"]) - 1])
+        totals = replace(self.totals, tokens=int(frequency.sum()))
+        return replace(self, ids=ids, frequency=frequency, arcs=arcs, totals=totals)
 
-def _arcs_of(run: Run, relations: dict[str, int]) -> np.ndarray:
+
+def _arcs_of(run: Run, relations: dict[str, int], offset: int) -> np.ndarray:
     assert run.parsed is not None
     numbers = [relations.setdefault(name, len(relations)) for name in run.parsed.relation_names]
     attached = np.flatnonzero(run.parsed.heads >= 0)
     arcs = np.empty(len(attached), ARC)
     arcs["dependent"], arcs["head"] = run.ids[attached], run.ids[run.parsed.heads[attached]]
     arcs["relation"] = np.array(numbers, np.uint32)[run.parsed.relations[attached]]
+    arcs["place"] = offset + attached
     return arcs
 
 
@@ -122,9 +134,9 @@ def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], size: in
             if len(frequency) < len(encoder.scanner.words):
                 frequency = np.pad(frequency, (0, len(encoder.scanner.words)))
             streams.tally(run.ids, frequency)
-            ids.append(run.ids)
             if run.parsed is not None:
-                arcs.append(_arcs_of(run, relations))
+                arcs.append(_arcs_of(run, relations, ids.size // 4))
+            ids.append(run.ids)
             advance(len(run.ids))
     words, tokens = encoder.words(), int(frequency.sum())
     versions = {"unicode": unicodedata.unidata_version}

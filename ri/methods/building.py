@@ -1,8 +1,11 @@
 """ri.build."""
 
+from typing import Any
+
 from ri._support.work import Work
 from ri.corpus.corpus import CorpusLike, as_corpus
 from ri.methods.base import Method
+from ri.methods.cluster import build_on
 from ri.methods.random_indexing import RandomIndexing
 from ri.space.space import Space
 
@@ -22,6 +25,7 @@ def build(
     threads: int | None = None,
     memory: int | str | None = None,
     progress: bool = False,
+    client: Any = None,
 ) -> Space:
     """Turn text into a word space.
 
@@ -34,5 +38,8 @@ def build(
     memory
         A budget such as "4GB", beyond which ids and counts go to temporary files. By default half
         of the machine or container.
+    client
+        A `dask.distributed.Client`, whose workers then do the counting.
     """
-    return as_method(method).build(as_corpus(corpus), Work.of(threads, progress, memory))
+    method, text, work = as_method(method), as_corpus(corpus), Work.of(threads, progress, memory)
+    return method.build(text, work) if client is None else build_on(client, text, method, work)

@@ -21,19 +21,18 @@ from ri.space.space import Space
 
 GROUP_BYTES = 1 << 20  # of the rows on one side of a tile
 MOST_GROUPS = 1024
-BIAS_SCALE = 2  # biases must reach the log of a frequency, so they take larger steps
 
 
 def starting_rows(words: int, dim: int, bias: int, rng: np.random.Generator) -> np.ndarray:
     """Each row is a vector and then AdaGrad's sums for it.
 
-    Places `dim` and `dim + 1` hold this side's bias and a constant that meets the other side's, so one dot
-    product covers both. A huge sum keeps the constant from moving.
+    Places `dim` and `dim + 1` hold this side's bias and a 1 that meets the other side's, so one dot
+    product covers both. A huge sum keeps the 1 from moving.
     """
     stride = padded(dim + 2)
     rows = aligned_rows(words, 2 * stride)
     rows[:, :dim], rows[:, stride:] = (rng.random((words, dim), np.float32) - 0.5) / dim, 1
-    rows[:, dim + 1 - bias], rows[:, stride + dim + 1 - bias] = BIAS_SCALE, 1e36
+    rows[:, dim + 1 - bias], rows[:, stride + dim + 1 - bias] = 1, 1e36
     return rows
 
 

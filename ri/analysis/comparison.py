@@ -1,0 +1,112 @@
+"""Which words two corpora use differently."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ri._support.checks import number, whole
+from ri._support.table import Table
+from ri.counts.matrices import Weights
+from ri.counts.profile import Profile
+from ri.counts.scheme import PMI_WEIGHTINGS
+from ri.methods.changing import check_alike
+from ri.space.space import Space
+
+SAME_SETTINGS = (
+    "context",
+    "window",
+    "decay",
+    "ngrams",
+    "weighting",
+    "smoothing",
+    "shift",
+    "tokenizer lowercase",
+)
+PEERS = 100  # words of like frequency on each side
+MIN_EFFECT = 2.0
+SMALLEST_SPREAD = 0.01
+SMALLEST_LOSS = 0.05  # of (repeatable - cosine)^2 / repeatable; random halves of a corpus rarely reach it
+
+
+class Change(NamedTuple):
+    word: str
+    effect: float  # how far the cosine falls short, in standard deviations of words of like frequency
+    cosine: float
+    expected: float  # the cosine that such a word typically has
+    count_a: int
+    count_b: int
+    more_in_a: tuple[str, ...]
+    more_in_b: tuple[str, ...]
+
+
+def _unit_rows(profile: Profile, rows: np.ndarray, labels: dict[str, int]) -> tuple[Any, np.ndarray]:
+    """Some words' own weights in the columns that `labels` gives, and the share of each that would repeat.
+
+    A context seen once may never come again, and the log of a count n has a variance of about 2 / n bits.
+    """
+    matrix, counts = profile.weights(rows).to_scipy(), profile.counts(rows).to_scipy()
+    squares, n = matrix * matrix, (matrix != 0) * counts
+    totals = np.maximum(squares.sum(axis=1), 1e-30)
+    noise = 2 / n.data * (profile.scheme.weighting in PMI_WEIGHTINGS)
+    squares.data = np.maximum(1 - 1 / n.data, 0) * np.maximum(squares.data - noise, 0)
+    columns = np.array([labels[label] for label in profile.context_ids], np.int64)[matrix.indices]
+    values = matrix.data / np.repeat(np.sqrt(totals), np.diff(matrix.indptr))
+    return Weights.of(matrix.indptr, columns, values, len(labels)).to_scipy(), squares.sum(axis=1) / totals
+
+
+def _among_peers(values: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The median of the values of the words nearest in size, and their spread as a standard deviation."""
+    order, width = np.argsort(size, kind="stable"), min(2 * PEERS + 1, len(values))
+    windows = np.lib.stride_tricks.sliding_window_view(values[order], width)[::10]
+    low, middle, high = np.quantile(windows, [0.1587, 0.5, 0.8413], axis=1)
+    at, centres = np.argsort(order), np.arange(len(windows)) * 10 + width // 2
+    return np.interp(at, centres, middle), np.maximum(
+        np.interp(at, centres, (high - low) / 2), SMALLEST_SPREAD
+    )
+
+
+def compare(
+    a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect: float = MIN_EFFECT
+) -> Table[Change]:
+    """The k words whose contexts differ most between two spaces, against words of like frequency.
+
+    Contexts are matched by name, so nothing has to be aligned.
+    """
+    check_alike(a, b, "compare", SAME_SETTINGS)
+    if a.method.context in ("documents", "sentences"):
+        raise ValueError("two corpora share no documents; compare spaces whose contexts are words")
+    assert a.frequency is not None and b.frequency is not None
+    pairs = np.array([(row, b.lexicon.rows.get(word, -1)) for row, word in enumerate(a.words)])
+    counts = np.column_stack([a.frequency[pairs[:, 0]], np.append(b.frequency, 0)[pairs[:, 1]]])
+    enough = counts.min(axis=1) >= whole("min_count", min_count, 1)
+    labels = {label: i for i, label in enumerate(a.origin.profile.context_ids | b.origin.profile.context_ids)}
+    first, firm_a = _unit_rows(a.origin.profile, pairs[enough, 0], labels)
+    second, firm_b = _unit_rows(b.origin.profile, pairs[enough, 1], labels)
+    usable = np.flatnonzero(np.diff(first.indptr) * np.diff(second.indptr) != 0)
+    if len(usable) < 5:
+        raise ValueError(
+            f"only {len(usable)} words have vectors and {min_count} occurrences in both; lower min_count"
+        )
+    pairs, counts, first, second = (
+        pairs[enough][usable],
+        counts[enough][usable],
+        first[usable],
+        second[usable],
+    )
+
+    cosines, repeatable = (first * second).sum(axis=1), np.sqrt(firm_a * firm_b)[usable]
+    shortfall = repeatable - cosines
+    usual, spread = _among_peers(shortfall, 1 / (1 / counts).sum(axis=1))
+    effects, names, changes = (shortfall - usual) / spread, list(labels), Table[Change]()
+    real = (shortfall > np.sqrt(SMALLEST_LOSS * repeatable)) & (
+        effects >= number("min_effect", min_effect, -100)
+    )
+    for i in np.flatnonzero(real)[np.argsort(-effects[real], kind="stable")][: whole("k", k, 1)].tolist():
+        gap = first[[i]] - second[[i]]
+        sides = (
+            tuple(names[gap.indices[j]] for j in np.argsort(-side, kind="stable")[:5] if side[j] > 0)
+            for side in (gap.data, -gap.data)
+        )
+        numbers = float(effects[i]), float(cosines[i]), float(repeatable[i] - usual[i])
+        changes.append(Change(a.words[pairs[i, 0]], *numbers, int(counts[i, 0]), int(counts[i, 1]), *sides))
+    return changes

@@ -1,0 +1,1 @@
+"""Bridges to scikit-learn and gensim, neither of which ri needs."""

@@ -1,0 +1,97 @@
+"""Update, forget and merge. Each gives the space that a rebuild from the same documents would."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ri._support.work import Work
+from ri.corpus.corpus import CorpusLike, as_corpus
+from ri.counts.contexts import contexts_of
+from ri.counts.merging import NotAdded, combine
+from ri.counts.tally import Tally
+from ri.methods.base import CountMethod
+from ri.space.space import Space
+
+
+def _method(space: Space) -> CountMethod:
+    if not isinstance(space, Space):
+        raise ValueError(f"expected a Space, as from ri.load, not {space!r:.60}")
+    method = space.origin.scheme
+    assert isinstance(method, CountMethod)
+    return method
+
+
+def _counted(space: Space, corpus: CorpusLike, work: Work) -> tuple[Tally, str]:
+    method = _method(space)
+    text = method.prepare(as_corpus(corpus, space.origin.tokenizer))
+    stream = text.encode(work)
+    if not stream.totals.tokens:
+        raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
+    return method.count(stream, text, work), text.name
+
+
+def update(
+    space: Space,
+    corpus: CorpusLike,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: bool = False,
+) -> Space:
+    """A new space with more text in it. Rare words keep their counts, and enter once they have enough."""
+    method, work = _method(space), Work.of(threads, progress, memory)
+    tally = combine([space.origin.tally, _counted(space, corpus, work)[0]], contexts_of(method), work)
+    return method.from_tally(tally, "the updated text", work)
+
+
+def forget(
+    space: Space,
+    corpus: CorpusLike,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: bool = False,
+) -> Space:
+    """A new space without some documents, which must be exactly ones that were added."""
+    method, work = _method(space), Work.of(threads, progress, memory)
+    other, name = _counted(space, corpus, work)
+    other = replace(other, totals=replace(other.totals, files={}))  # a part of a file may be all that goes
+    try:
+        tally = combine([space.origin.tally, other], contexts_of(method), work, -1)
+    except NotAdded as error:
+        raise ValueError(
+            f"cannot forget {name}: {error}; pass whole documents, cut as they were added"
+        ) from None
+    return method.from_tally(tally, "the text that is left", work)
+
+
+def check_alike(a: Space, b: Space, purpose: str, names: Iterable[str] | None = None) -> None:
+    """Refuse spaces whose settings differ, or the named ones of them."""
+    first, second = (
+        {"method": type(_method(space)).__name__, **space.method.settings()}
+        | {f"tokenizer {name}": value for name, value in space.origin.tokenizer.settings().items()}
+        for space in (a, b)
+    )
+    differing = [name for name in names or first if name in second and first[name] != second[name]]
+    if differing:
+        found = "; ".join(
+            f"{name} is {first[name]!r:.60} in one and {second[name]!r:.60} in another" for name in differing
+        )
+        raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; build them alike")
+
+
+def merge(
+    spaces: Iterable[Space],
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: bool = False,
+) -> Space:
+    """The space of all the text of several spaces that have the same settings."""
+    spaces, work = [] if isinstance(spaces, Space) else list(spaces), Work.of(threads, progress, memory)
+    if not spaces:
+        raise ValueError("merge takes a list of one or more spaces")
+    for other in spaces:
+        check_alike(spaces[0], other, "merge")
+    method = _method(spaces[0])
+    tally = combine([space.origin.tally for space in spaces], contexts_of(method), work)
+    return method.from_tally(tally, "the merged text", work)

@@ -1,0 +1,186 @@
+import errno
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+
+import numpy as np
+import pytest
+from helpers import assert_same, planted_documents, random_documents, topic_of, treebank
+
+import ri
+from ri._support import machine, memory
+from ri._support.memory import mapping_of
+from ri.counts.scheme import CONTEXTS, WEIGHTINGS
+
+
+@pytest.mark.parametrize("seed", range(28))
+def test_update_merge_and_forget_equal_a_rebuild(seed, tmp_path):
+    rng, context = np.random.default_rng(seed), CONTEXTS[seed % 7]
+    method = (ri.RandomIndexing, ri.Counts, ri.RandomIndexing, ri.SVD)[seed // 7]
+    options = {
+        "context": context,
+        "min_count": 3,
+        "window": (2, 3),
+        "decay": ("linear", "harmonic")[seed % 2],
+    }
+    options |= {"weighting": WEIGHTINGS[seed % 9], "back_off": 0.3} if seed > 6 else {}
+    method = method(**options, **({"dim": 6} if method is ri.SVD else {}))
+    documents = [
+        [f"stem{w}".translate(str.maketrans("0123456789", "abcdefghij")) for w in d]
+        for d in random_documents(rng, 150, 300)
+    ]
+    documents = [documents[i] for i in rng.integers(150, size=200)]  # with repeats
+    cuts = np.sort(rng.choice(np.arange(40, 160, 40), 2, replace=False))
+
+    def corpus(part):
+        return treebank(tmp_path / f"{rng.integers(1e9)}.conllu", part) if context == "arcs" else part
+
+    a, b, c = documents[: cuts[0]], documents[cuts[0] : cuts[1]], documents[cuts[1] :]
+    whole = ri.build(corpus(documents), method)
+    ri.save(ri.update(ri.build(corpus(c), method), corpus(a)), tmp_path / "a.ri")
+    updated = ri.update(ri.load(tmp_path / "a.ri"), corpus(b), threads=3)
+    assert_same(updated, whole)
+    assert_same(ri.merge(ri.build(corpus(part), method) for part in (b, c, a)), whole)
+    assert_same(ri.forget(updated, corpus(a[::-1])), ri.build(corpus(b + c), method))
+    assert_same(ri.update(ri.forget(whole, corpus(c)), corpus(c)), whole)
+    assert updated.origin.totals.tokens == whole.origin.totals.tokens
+
+
+def test_a_rare_word_enters_once_it_has_enough(planted):
+    batch = [["sea1", "kraken", "sea2"]] * 4
+    space = ri.update(ri.build(planted + batch, ri.RandomIndexing(min_count=10)), batch)
+    assert "kraken" not in space and ri.update(space, batch).count("kraken") == 12
+
+
+def test_forgetting_leaves_no_trace(space, tmp_path):
+    secret = [["sea1", "xyzzyplugh", "law2"]] * 6
+    ri.save(ri.forget(ri.update(space, secret), secret), tmp_path / "a.ri")
+    ri.save(space, tmp_path / "b.ri")
+    assert (tmp_path / "a.ri").read_bytes() == (tmp_path / "b.ri").read_bytes()
+
+
+def test_clear_errors(space, planted):
+    by_function = ri.build(ri.Corpus(map(" ".join, planted), tokenizer=str.split))
+    for call, message in [
+        (lambda: ri.forget(space, [planted[0], planted[1][::-1]]), "1 of its 2 documents were never added"),
+        (lambda: ri.forget(space, planted[:1] * 2), "not that often"),
+        (lambda: ri.forget(space, planted), "nothing would be left"),
+        (
+            lambda: ri.merge([space, ri.build(planted, ri.RandomIndexing(seed=4))]),
+            "seed is 0 in one and 4 in another",
+        ),
+        (lambda: ri.update(ri.build(planted, ri.CBOW()), planted), "trained by CBOW"),
+        (lambda: ri.update(space, ri.Corpus(["A"], lowercase=False)), "lowercase=True"),
+        (lambda: ri.update(by_function, ["a b"]), "pass it again"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+def test_an_update_reads_text_as_the_model_did(planted):
+    space = ri.build(ri.Corpus([" ".join(d).title() for d in planted], lowercase=False))
+    assert ri.update(space, ["Sea1 Sea1"]).count("Sea1") == space.count("Sea1") + 2
+
+
+def test_commands(run, model, text_file, tmp_path):
+    path, more = tmp_path / "a.ri", tmp_path / "more.txt"
+    more.write_text("sea1 kraken sea2\n" * 6)
+    run("merge", model, model, "-o", path)
+    run("update", path, more)
+    assert ri.load(path).count("kraken") == 6
+    run("forget", path, text_file, more)
+    assert_same(ri.load(path), ri.load(model))
+    before = path.read_bytes()
+    assert "never added" in run("forget", path, more, status=1).stderr and path.read_bytes() == before
+    assert run("compare", model, path).stdout == "(none)\n"
+    assert "survival" in run("stability", text_file, "-w", "sea1", "--resamples", 2).stdout
+
+
+def test_two_updates_at_once_both_count(model, text_file, tmp_path):
+    path = tmp_path / "a.ri"
+    path.write_bytes(model.read_bytes())
+    command = [sys.executable, "-m", "ri", "update", path, text_file]
+    assert [p.wait() for p in [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(3)]] == [
+        0
+    ] * 3
+    assert ri.load(path).count("the") == 4 * ri.load(model).count("the")
+
+
+def test_compare_finds_a_planted_change_and_nothing_else(planted):
+    other = planted_documents(seed=1)
+    assert ri.compare(ri.build(planted), ri.build(other)) == []
+    swapped = [[{"law3": "sea3", "sea3": "law3"}.get(word, word) for word in document] for document in other]
+    found = ri.compare(ri.build(planted), ri.build(swapped))
+    assert {change.word for change in found} == {"law3", "sea3"}
+    assert (
+        {*map(topic_of, found[0].more_in_a)}
+        == {topic_of(found[0].word)}
+        != {*map(topic_of, found[0].more_in_b)}
+    )
+
+
+def test_compare_on_real_text(shared):
+    lines = list(ri.Corpus(shared / "data/corpora/school.txt.xz").tokens())
+    assert "bonds" in [
+        change.word for change in ri.compare(ri.build(lines[:2154]), ri.build(lines[15424:16698]))
+    ]
+    assert len(ri.compare(ri.build(lines[::2]), ri.build(lines[1::2]), 1000)) < 100
+
+
+def test_stability_tells_firm_neighbours_from_chance_ones(planted, tmp_path):
+    firm = ri.stability(planted, "sea1", k=11, resamples=5)
+    assert [row.survival for row in firm] == [1] * 11
+    assert np.mean([row.survival for row in ri.stability(planted, ["sea1"], k=3, resamples=5)]) < 0.8
+    parsed = ri.stability(
+        treebank(tmp_path / "a.conllu", planted), "sea1", ri.Counts(context="arcs"), k=11, resamples=3
+    )
+    assert np.mean([row.survival for row in parsed]) > 0.8
+
+
+@pytest.fixture(scope="module")
+def large_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("large") / "large.txt"
+    path.write_text("\n".join(map(" ".join, random_documents(np.random.default_rng(0), 300, 5000, 3000))))
+    return path
+
+
+@pytest.mark.parametrize("context", ["window", "position", "documents"])
+def test_spilling_changes_nothing(large_file, context, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    method = ri.RandomIndexing(context=context, dim=3000)
+    spilled = ri.build(large_file, method, memory="1MB")
+    assert mapping_of(spilled.origin.tally.counts.data) is not None and os.listdir(tmp_path) == []
+    assert_same(spilled, ri.build(large_file, method))
+    assert_same(
+        ri.update(spilled, large_file, memory="1MB"), ri.build(ri.Corpus(large_file, large_file), method)
+    )
+
+
+def test_a_full_disk_is_a_clear_error(large_file):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"no room for temporary files.*TMPDIR") as caught:
+            ri.build(large_file, memory="1MB")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert caught.value.errno == errno.EFBIG
+
+
+def test_work_that_cannot_fit_is_refused(space, monkeypatch):
+    monkeypatch.setattr(memory, "memory_size", lambda: 2_000_000)
+    with pytest.raises(ValueError, match=r"would take 3\.0 MB"):
+        space.vectors()
+    with pytest.raises(ValueError, match="memory must be a size"):
+        ri.build(["a"], memory="lots")
+
+
+def test_container_limits_are_respected(tmp_path, monkeypatch):
+    if not os.path.exists("/proc/self/cgroup"):
+        pytest.skip("only Linux has cgroups")
+    (tmp_path / "cpu.max").write_text("50000 100000")
+    (tmp_path / "memory.max").write_text("300000000")
+    monkeypatch.setattr(machine, "CGROUPS", tmp_path)
+    assert (machine._cpu_quota.__wrapped__(), machine.memory_size.__wrapped__()) == (1, 300_000_000)
