@@ -5,6 +5,7 @@ RI_OPENMP=0 builds without OpenMP. RI_CHECKED=1 builds with bounds checks and sa
 
 import os
 import platform
+import re
 import tempfile
 from pathlib import Path
 
@@ -26,6 +27,14 @@ VARIANTS = {"avx2": AVX2, "avx512": AVX512} if platform.machine() == "x86_64" el
 # Never -ffast-math: linking with it changes floating point for the whole process.
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=fast"]
 SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+
+HEADER = """#ifndef RI_H
+#define RI_H
+%s
+#define RI_API_VERSION %s
+static inline int import_ri(void) { return import_ri___core() < 0 ? -1 : ri_check_version(RI_API_VERSION); }
+#endif
+"""
 
 
 def extension(name, sources, flags=()):
@@ -63,6 +72,16 @@ class BuildExt(build_ext):
         else:
             self.warn("building without OpenMP: ri will use one thread")
         super().build_extensions()
+
+    def run(self):
+        super().run()
+        self.write_header(Path("." if self.inplace else self.build_lib, "ri/include"))
+
+    def write_header(self, folder):
+        """Cython's header for the `cdef api` functions, with the version check of _core.pxd."""
+        version = re.search(r"RI_API_VERSION = (\d+)", Path("ri/_core.pxd").read_text())[1]
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "ri.h").write_text(HEADER % ((GENERATED / "ri/_core_api.h").read_text(), version))
 
     def has_openmp(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -4,12 +4,17 @@
 >>> space.neighbors("cell")
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from ri.integrations.vectorizer import Vectorizer
+    from ri.integrations.keyed_vectors import from_gensim
+    from ri.integrations.keyed_vectors import to_gensim
+    from ri.io.exporting import export
     from ri.analysis.resampling import stability
     from ri.analysis.comparison import compare
     from ri.methods.changing import merge
@@ -42,10 +47,13 @@ _HOMES = {
     "SkipGram": "methods.word2vec",
     "Space": "space.space",
     "UnknownWord": "space.lexicon",
+    "Vectorizer": "integrations.vectorizer",
     "build": "methods.building",
     "compare": "analysis.comparison",
     "evaluate": "analysis.evaluation",
+    "export": "io.exporting",
     "forget": "methods.changing",
+    "from_gensim": "integrations.keyed_vectors",
     "index_vector": "methods.random_indexing",
     "infer": "methods.inference",
     "load": "io.loading",
@@ -53,9 +61,15 @@ _HOMES = {
     "saturation": "analysis.settling",
     "save": "io.model",
     "stability": "analysis.resampling",
+    "to_gensim": "integrations.keyed_vectors",
     "update": "methods.changing",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "Vectorizer"]  # which needs scikit-learn
+
+
+def get_include() -> str:
+    """The folder that holds ri.h, for C extensions."""
+    return os.path.join(os.path.dirname(__file__), "include")
 
 
 def __getattr__(name: str) -> Any:
@@ -68,4 +82,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOMES, "geometry", "plot"])
+    return sorted([*_HOMES, "geometry", "get_include", "plot"])

@@ -44,9 +44,9 @@ def test_two_glove_steps_equal_numpy(simd, count):
     tiles = _native.sgd.deal(counts.starts, counts.cells.view(np.uint8), 1, 0, 1)
     for _ in range(2):
         error = w[:dim] @ c[:dim] + w[dim] + c[dim] - np.log(count)
-        dw, dc = (weight * error * np.append(other[:dim], 1) for other in (c, w))
+        dw, dc = (0.2 * weight * error * np.append(other[:dim], 1) for other in (c, w))
         sums_w, sums_c = sums_w + dw**2, sums_c + dc**2
-        w, c = w - 0.2 * dw / sums_w**0.5, c - 0.2 * dc / sums_c**0.5
+        w, c = w - dw / sums_w**0.5, c - dc / sums_c**0.5
         loss = _native.sgd.fit_tiles(*tiles, np.array([0]), words, contexts, 0.2, 10, 0.75, 1)
         assert loss == pytest.approx(weight * error**2, rel=2e-3)
     np.testing.assert_allclose(words[0, : dim + 2], [*w, 1], rtol=2e-3, atol=2e-5)

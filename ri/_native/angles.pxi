@@ -35,6 +35,21 @@ def slots_of(cosines):
     return slots
 
 
+cpdef int64_t slots_within(double radius) noexcept nogil:
+    """The slots inside a radius, which is put on the grid of 0.1 degree."""
+    cdef int64_t slots = llrint(10 * radius) * (PER_DEGREE // 10)
+    return slots + (slots >= RIGHT_ANGLE)
+
+
+cdef void count_slots(void* lines, const Tile* tile, int thread) noexcept nogil:
+    cdef int32_t slots[TILE_ROWS * LANES]
+    cdef int64_t* counts = <int64_t*>lines + thread * (NO_PAIR + 15)
+    cdef int64_t i, n = tile.rows * LANES
+    find_slots(tile.cosines, slots, n)
+    for i in range(n):
+        counts[slots[i]] += 1
+
+
 cdef class Histogram(Reducer):
     """The pairs in each slot."""
 
@@ -46,12 +61,7 @@ cdef class Histogram(Reducer):
         self.counts = i64(self.array.reshape(-1))
 
     cdef void take(self, const Tile* tile, int thread) noexcept nogil:
-        cdef int32_t slots[TILE_ROWS * LANES]
-        cdef int64_t* counts = self.counts + thread * (NO_PAIR + 15)
-        cdef int64_t i, n = tile.rows * LANES
-        find_slots(tile.cosines, slots, n)
-        for i in range(n):
-            counts[slots[i]] += 1
+        count_slots(self.counts, tile, thread)
 
     def total(self):
         return self.array.sum(axis=0)[:NO_PAIR]

@@ -8,14 +8,16 @@ NaN marks a pair that does not count: a zero vector, an unused lane, or the lowe
 """
 
 from cython.parallel cimport prange, threadid
-from libc.math cimport NAN, fabsf, sqrt, sqrtf
+from libc.math cimport NAN, fabsf, llrint, sqrt, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from ri._native.machine cimport (
-    WIDTH, Cell, at_least, f32, f64, i32, i64, lane_sum, load, lock, lowest_bit, peek, poke, prefetch, splat,
-    store, u8, u32, u64, unlock, vec,
+    WIDTH, Cell, Cosines, RadiusCounts, at_least, f32, f64, i32, i64, lane_sum, load, lock, lowest_bit, peek,
+    poke, prefetch, splat, store, u8, u32, u64, unlock, vec,
 )
+from ri._native.ternary cimport add_signs, real
 
 import numpy as np
 
@@ -34,3 +36,5 @@ include "nearest.pxi"
 include "angles.pxi"
 include "products.pxi"
 include "analogies.pxi"
+include "sums.pxi"
+include "entries.pxi"

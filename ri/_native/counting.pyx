@@ -5,8 +5,8 @@ from libc.string cimport memcpy
 
 from ri._native.machine cimport BREAK, i32, i64, prefetch, u8, u32
 from ri._native.rows cimport (
-    BAD_COUNTS, MAX_CELL_BYTES, OUT_OF_MEMORY, Buffer, Cursor, RowWriter, Sums, add, ascending, next_cell,
-    open_row, put_cell, reserve,
+    BAD_COUNTS, MAX_CELL_BYTES, OUT_OF_MEMORY, Buffer, Cursor, RowWriter, Sums, add, add_side, ascending,
+    next_cell, open_row, put_cell, reserve,
 )
 
 import numpy as np
@@ -30,20 +30,6 @@ cdef int pack(Sums* sums, int64_t n, Buffer* out) noexcept nogil:
         values[column], previous = 0, column
     out.size = at - out.data
     return 0
-
-
-cdef inline int64_t add_side(
-    const uint32_t* centre, int64_t step, int64_t width, const int64_t* amounts, const uint32_t* slots,
-    uint32_t slot_count, int64_t* values, uint32_t* touched, int64_t n
-) noexcept nogil:
-    cdef int64_t d
-    cdef uint32_t word
-    for d in range(width):
-        word = centre[step * (d + 1)]
-        if word == BREAK:
-            break
-        n = add(values, touched, n, word if slot_count == 1 else word * slot_count + slots[d], amounts[d])
-    return n
 
 
 cdef class WindowCounter(RowWriter):

@@ -50,7 +50,7 @@ cdef double fit_tile(
     const Entry* entries, int64_t n, float* words, float* contexts, int64_t stride, float rate,
     float log_cap, float power
 ) noexcept nogil:
-    """A row is a vector and then its sums of squared gradients. The biases are part of the vectors."""
+    """A row is a vector and then its sums of squared steps. The biases are part of the vectors."""
     cdef int64_t i, v
     cdef float* a
     cdef float* b
@@ -67,13 +67,13 @@ cdef double fit_tile(
         weight = expf(power * min(entries[i].log_count - log_cap, 0))
         error = lane_sum(total) - entries[i].log_count
         loss += weight * error * error
-        slope = weight * error
+        slope = rate * weight * error
         for v in range(stride // WIDTH):
             x, y = load(a + v * WIDTH), load(b + v * WIDTH)
             dx, dy = splat(slope) * y, splat(slope) * x
             sum_a, sum_b = load(a + stride + v * WIDTH) + dx * dx, load(b + stride + v * WIDTH) + dy * dy
-            store(a + v * WIDTH, x - splat(rate) * dx * inverse_root(sum_a))
-            store(b + v * WIDTH, y - splat(rate) * dy * inverse_root(sum_b))
+            store(a + v * WIDTH, x - dx * inverse_root(sum_a))
+            store(b + v * WIDTH, y - dy * inverse_root(sum_b))
             store(a + stride + v * WIDTH, sum_a)
             store(b + stride + v * WIDTH, sum_b)
     return loss

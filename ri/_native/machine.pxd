@@ -40,6 +40,10 @@ cdef struct Cell:
     float weight
 
 
+ctypedef int32_t (*Cosines)(const float*, int64_t, int64_t, const float*, float*) noexcept nogil
+ctypedef int32_t (*RadiusCounts)(const float*, int64_t, int64_t, const double*, int64_t, int64_t*) noexcept nogil
+
+
 # Each of these checks an array's type and layout, and gives its first element (NULL for None).
 # The caller keeps the array alive.
 

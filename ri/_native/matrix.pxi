@@ -11,15 +11,9 @@ cdef struct Layout:
     const float* scales  # 1 / length of each row; NaN for a zero row
 
 
-ctypedef fused real:
-    float
-    double
-
-
 cdef inline void add_row(const Layout* m, int64_t row, real scale, real* out, int64_t stride) noexcept nogil:
     """out[stride * j] += scale * (row of the matrix)[j]"""
     cdef int64_t i, j, half = m.nonzeros // 2
-    cdef const uint32_t* positions
     cdef real weight
     if m.dense:
         for j in range(m.dim):
@@ -31,10 +25,7 @@ cdef inline void add_row(const Layout* m, int64_t row, real scale, real* out, in
             out[stride * m.cells[i].context] += weight
             continue
         prefetch(m.index + m.nonzeros * m.cells[min(i + 16, m.starts[m.rows] - 1)].context)
-        positions = m.index + m.nonzeros * m.cells[i].context
-        for j in range(half):
-            out[stride * positions[j]] += weight
-            out[stride * positions[half + j]] -= weight
+        add_signs(out, stride, m.index + m.nonzeros * m.cells[i].context, half, weight)
 
 
 cdef inline bint is_short(const Layout* m, int64_t row) noexcept nogil:

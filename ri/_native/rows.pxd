@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
-from ri._native.machine cimport lowest_bit
+from ri._native.machine cimport BREAK, lowest_bit
 
 cdef enum:
     MAX_CELL_BYTES = 18
@@ -127,6 +127,20 @@ cdef inline int64_t add(int64_t* values, uint32_t* touched, int64_t n, uint32_t 
     values[column] = old + amount
     touched[n] = column
     return n + (old == 0)
+
+
+cdef inline int64_t add_side(
+    const uint32_t* centre, int64_t step, int64_t width, const int64_t* amounts, const uint32_t* slots,
+    uint32_t slot_count, int64_t* values, uint32_t* touched, int64_t n
+) noexcept nogil:
+    cdef int64_t d
+    cdef uint32_t word
+    for d in range(width):
+        word = centre[step * (d + 1)]
+        if word == BREAK:
+            break
+        n = add(values, touched, n, word if slot_count == 1 else word * slot_count + slots[d], amounts[d])
+    return n
 
 
 cdef inline void ascending(uint32_t* items, int64_t n, uint64_t* bits, int64_t universe) noexcept nogil:

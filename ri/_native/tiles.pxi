@@ -10,6 +10,13 @@ cdef class Reducer:
         pass
 
 
+ctypedef void (*Take)(void* reducer, const Tile* tile, int thread) noexcept nogil
+
+
+cdef void to_reducer(void* reducer, const Tile* tile, int thread) noexcept nogil:
+    (<Reducer>reducer).take(tile, thread)
+
+
 cdef inline void dense_rows(const Layout* m, int64_t row, const float* panel, float* out) noexcept nogil:
     """ROWS lines of a tile, unscaled. Past the last row, that row is repeated."""
     cdef const float* lines[ROWS]
@@ -88,6 +95,49 @@ cdef void by_context(const Layout* m, const float* queries, float* panel) noexce
             store(panel + c * LANES + v * WIDTH, sums[v])
 
 
+cdef void sweep_panel(
+    const Layout* m, const int64_t* queries, int64_t count, int64_t first, float* cosines, Take take, void* reducer,
+    int thread
+) noexcept nogil:
+    """All the tiles of one panel. `cosines` has room for a tile and then for the panel."""
+    cdef float* panel = cosines + TILE_ROWS * LANES
+    cdef float valid[LANES]
+    cdef int64_t lane, query, r, v
+    cdef Tile tile = Tile(cosines, 0 if queries else first, 0, first)
+    cdef vec scale
+
+    memset(panel, 0, m.dim * LANES * sizeof(float))
+    for lane in range(LANES):
+        valid[lane] = NAN
+        if first + lane < count:
+            query = queries[first + lane] if queries else first + lane
+            if m.scales[query] == m.scales[query]:
+                valid[lane] = 1
+                add_row[float](m, query, m.scales[query], panel + lane, LANES)
+    if m.index:
+        by_context(m, panel, panel + m.dim * LANES)
+        panel += m.dim * LANES
+
+    while tile.row < m.rows:
+        tile.rows = min(TILE_ROWS, m.rows - tile.row)
+        fill_tile(m, tile.row, tile.rows, panel, cosines)
+        for r in range(tile.rows):
+            scale = splat(m.scales[tile.row + r])
+            for v from 0 <= v < LANES by WIDTH:
+                store(cosines + r * LANES + v, load(cosines + r * LANES + v) * scale * load(valid + v))
+        if queries == NULL and tile.row == first:
+            for r in range(min(LANES, tile.rows)):
+                for lane in range(r, LANES):
+                    cosines[r * LANES + lane] = NAN
+        elif queries:
+            for lane in range(min(LANES, count - first)):
+                r = queries[first + lane] - tile.row
+                if 0 <= r < tile.rows:
+                    cosines[r * LANES + lane] = NAN
+        take(reducer, &tile, thread)
+        tile.row += tile.rows
+
+
 cdef class Sweep:
     """Feeds a reducer the cosines of some queries with every other row.
 
@@ -111,48 +161,11 @@ cdef class Sweep:
         self.scratch_array = np.empty(threads * self.stride + 16, np.float32)
         self.scratch = <float*>((<uintptr_t>f32(self.scratch_array) + 63) // 64 * 64)
 
-    cdef void one_panel(self, int64_t first, int thread) noexcept nogil:
-        cdef const Layout* m = &self.matrix.m
-        cdef float* cosines = self.scratch + thread * self.stride
-        cdef float* panel = cosines + TILE_ROWS * LANES
-        cdef float valid[LANES]
-        cdef int64_t lane, query, r, v
-        cdef Tile tile = Tile(cosines, 0 if self.queries else first, 0, first)
-        cdef vec scale
-
-        memset(panel, 0, m.dim * LANES * sizeof(float))
-        for lane in range(LANES):
-            valid[lane] = NAN
-            if first + lane < self.count:
-                query = self.queries[first + lane] if self.queries else first + lane
-                if m.scales[query] == m.scales[query]:
-                    valid[lane] = 1
-                    add_row[float](m, query, m.scales[query], panel + lane, LANES)
-        if m.index:
-            by_context(m, panel, panel + m.dim * LANES)
-            panel += m.dim * LANES
-
-        while tile.row < m.rows:
-            tile.rows = min(TILE_ROWS, m.rows - tile.row)
-            fill_tile(m, tile.row, tile.rows, panel, cosines)
-            for r in range(tile.rows):
-                scale = splat(m.scales[tile.row + r])
-                for v from 0 <= v < LANES by WIDTH:
-                    store(cosines + r * LANES + v, load(cosines + r * LANES + v) * scale * load(valid + v))
-            if self.queries == NULL and tile.row == first:
-                for r in range(min(LANES, tile.rows)):
-                    for lane in range(r, LANES):
-                        cosines[r * LANES + lane] = NAN
-            elif self.queries:
-                for lane in range(min(LANES, self.count - first)):
-                    r = self.queries[first + lane] - tile.row
-                    if 0 <= r < tile.rows:
-                        cosines[r * LANES + lane] = NAN
-            self.reducer.take(&tile, thread)
-            tile.row += tile.rows
-
     def run(self, int64_t start, int64_t stop):
         """Handle the queries from `start`, a multiple of LANES, to `stop`."""
         cdef int64_t first
         for first in prange(start, stop, LANES, nogil=True, num_threads=self.threads, schedule="dynamic"):
-            self.one_panel(first, threadid())
+            sweep_panel(
+                &self.matrix.m, self.queries, self.count, first, self.scratch + threadid() * self.stride, to_reducer,
+                <void*>self.reducer, threadid(),
+            )

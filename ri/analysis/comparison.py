@@ -23,9 +23,10 @@ SAME_SETTINGS = (
     "tokenizer lowercase",
 )
 PEERS = 100  # words of like frequency on each side
+FUNCTION_WORD = 0.004  # of the tokens, in both corpora; such a word has no peers
 MIN_EFFECT = 2.0
 SMALLEST_SPREAD = 0.01
-SMALLEST_LOSS = 0.05  # of (repeatable - cosine)^2 / repeatable; random halves of a corpus rarely reach it
+SMALLEST_LOSS = 0.025  # of (repeatable - cosine)^2 / repeatable; random halves of a corpus rarely reach it
 
 
 class Change(NamedTuple):
@@ -79,6 +80,8 @@ def compare(
     pairs = np.array([(row, b.lexicon.rows.get(word, -1)) for row, word in enumerate(a.words)])
     counts = np.column_stack([a.frequency[pairs[:, 0]], np.append(b.frequency, 0)[pairs[:, 1]]])
     enough = counts.min(axis=1) >= whole("min_count", min_count, 1)
+    if np.count_nonzero(enough) > 2 * PEERS:
+        enough &= (counts < FUNCTION_WORD * np.array([a.frequency.sum(), b.frequency.sum()])).any(axis=1)
     labels = {label: i for i, label in enumerate(a.origin.profile.context_ids | b.origin.profile.context_ids)}
     first, firm_a = _unit_rows(a.origin.profile, pairs[enough, 0], labels)
     second, firm_b = _unit_rows(b.origin.profile, pairs[enough, 1], labels)

@@ -29,6 +29,7 @@ COMMANDS = {
     "merge": "growing",
     "compare": "growing",
     "stability": "growing",
+    "export": "exporting",
 }
 
 

@@ -39,7 +39,7 @@ def _on_grid(radius: float) -> float:
 
 
 def _slots_within(radius: float) -> int:
-    return round(_on_grid(radius) * _native.cosines.SLOTS_PER_DEGREE) + (_on_grid(radius) >= 90)
+    return _native.cosines.slots_within(_on_grid(radius))
 
 
 def _ring_of(radii: Sequence[float]) -> np.ndarray:

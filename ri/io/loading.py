@@ -1,13 +1,44 @@
-"""ri.load."""
+"""ri.load: any model or vector file, by its content."""
 
+import io
 import os
 
-from ri._support.files import PathLike
-from ri.io.archive import Archive
+import numpy as np
+
+from ri._support.files import PathLike, unpacked, unpacking
+from ri.io.archive import HEADER, Archive
 from ri.io.model import read_model
 from ri.space.space import Space
 
 
+def _from_zip(path: str) -> Space:
+    archive = Archive(path)
+    if HEADER in archive or "lengths" in archive:
+        return read_model(archive)
+    from ri.corpus.sources import members_of
+    from ri.io.vectors import read_vectors, space_of
+
+    if "words" in archive and "vectors" in archive:
+        with archive.checking(), np.load(path) as arrays:
+            words, values = [word.encode() for word in arrays["words"].tolist()], arrays["vectors"]
+            assert len(words) == len(values), "the words do not match the vectors"
+        return space_of(words, values, path)
+    if sum(1 for _ in members_of(path)) != 1:
+        raise ValueError(
+            f"{path} is a zip archive, but not of one vector file; unpack it, and load the one you want"
+        )
+    members = members_of(path)
+    with (source := next(members)).open() as file:
+        return read_vectors(file, source.name)
+
+
 def load(path: PathLike) -> Space:
-    """Open a model. Its arrays are memory-mapped, so this is quick for any size."""
-    return read_model(Archive(os.fspath(path)))
+    """Open a model, which is memory-mapped, or read vectors from word2vec, GloVe, fastText or `export`."""
+    path = os.path.expanduser(os.fspath(path))
+    with open(path, "rb") as file:
+        if file.peek(4).startswith(b"PK\x03\x04"):
+            return _from_zip(path)
+        from ri.io.vectors import read_vectors
+
+        with unpacking(path), unpacked(file) as content:
+            return read_vectors(io.BufferedReader(content) if content is not file else file, path)  # type: ignore[type-var]

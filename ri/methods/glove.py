@@ -21,6 +21,7 @@ from ri.space.space import Space
 
 GROUP_BYTES = 1 << 20  # of the rows on one side of a tile
 MOST_GROUPS = 1024
+WARM_UP = 4  # epochs over which the rate rises; the first errors are large, and would scatter the vectors
 
 
 def starting_rows(words: int, dim: int, bias: int, rng: np.random.Generator) -> np.ndarray:
@@ -68,7 +69,7 @@ class GloVe(TrainedMethod):
             for turn in rng.permutation(groups):
                 tiles = rows * groups + np.roll(columns, turn)
                 tiles, size = tiles[np.argsort(-sizes[tiles])], int(sizes[tiles].sum())
-                settings = self.learning_rate, self.x_max, 0.75, threads
+                settings = self.learning_rate * min((epoch + 1) / WARM_UP, 1), self.x_max, 0.75, threads
                 yield (
                     size / max(cells, 1),
                     _native.sgd.fit_tiles(offsets, entries, tiles, words, contexts, *settings),

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ri._support.memory import require_room
 from ri._support.options import option, redefault
 from ri._support.work import Work
 from ri.corpus.corpus import Corpus
@@ -13,7 +12,7 @@ from ri.counts.profile import Profile
 from ri.counts.scheme import Scheme
 from ri.methods.base import CountMethod
 from ri.space.back_off import full_weights
-from ri.space.spectral import leading
+from ri.space.spectral import principal
 from ri.space.storage import Dense, Factored, Storage
 
 MAX_RANK = 10_000
@@ -49,19 +48,8 @@ class SVD(CountMethod):
         shape, rank = (len(profile.words), len(profile.selection.columns)), self.dim + self.drop
         self._check_rank(shape[0], "words")
         self._check_rank(shape[1], "contexts")
-        require_room(
-            12 * max(shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count"
-        )
         matrix = Factored(weights=full_weights(profile, work), index=None, dim=shape[1])
-        flipped = matrix.transposed()
-        scaled, values = leading(
-            lambda block: matrix.times(block, work),
-            lambda block: flipped(block, work),
-            shape,
-            rank,
-            self.seed,
-            work,
-        )
+        scaled, values = principal(matrix, rank, self.seed, work)
         real = values > 1e-3 * values[0]  # float32 leaves only noise below that
         signs = np.where(scaled.max(axis=0) >= -scaled.min(axis=0), 1, -1)
         factors = (real * signs * np.where(real, values, 1) ** (self.power - 1)).astype(np.float32)

@@ -93,6 +93,9 @@ class Space(Facts):
             raise ValueError("the vectors of a space can only be had as a copy")
         return np.asarray(self.vectors(), dtype)
 
+    def __deepcopy__(self, memo: Any) -> Space:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Space, (self.lexicon.arena, self.storage, self.frequency, self.origin)
 
@@ -214,6 +217,34 @@ class Space(Facts):
         from ri.space.explanation import explain
 
         return explain(self, a, b, whole("k", k, 1))
+
+    def embed(
+        self,
+        texts: Any,
+        *,
+        weighting: str = "frequency",
+        tokenizer: Any = None,
+        threads: int | None = None,
+        progress: bool = False,
+    ) -> np.ndarray:
+        """A row for each text: the mean of its known words' unit vectors, or zeros if it has none.
+
+        With `weighting="frequency"` each is multiplied by its `word_weights`. `texts` are strings,
+        token lists or a Corpus. A model that was built with a tokenizer function needs it again.
+        """
+        from ri.space.embedding import embed
+
+        return embed(self, texts, weighting, tokenizer, Work.of(threads, progress))
+
+    def reduced(self, dim: int, *, threads: int | None = None, progress: bool = False) -> Space:
+        """A dense space of at most `dim` dimensions: the vectors in their leading singular directions."""
+        from ri.space.spectral import principal
+
+        work = Work.of(threads, progress)
+        if whole("dim", dim, 1) >= self.dim:
+            return self
+        storage = dense_storage(principal(self.storage, min(dim, len(self)), 0, work)[0], work, copy=False)
+        return Space(self.lexicon.arena, storage, self.frequency, Origin(None, self.origin.tokenizer))
 
     def word_weights(self) -> np.ndarray:
         """How much each word says about a text: a / (a + p), with a = 0.001 (Arora, Liang and Ma 2017).

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ri._support.memory import require_room
 from ri._support.work import Work
+from ri.space.storage import Storage
 
 Product = Callable[[np.ndarray], np.ndarray]
 
@@ -45,3 +47,19 @@ def leading(
         block = times(_conditioned(_conditioned(transposed_times(block))))
         values, vectors = _gram(block)
         return block @ vectors[:, :rank].astype(np.float32), np.sqrt(np.maximum(values[:rank], 0))
+
+
+def principal(matrix: Storage, rank: int, seed: int, work: Work) -> tuple[np.ndarray, np.ndarray]:
+    """(U S, S) of a storage."""
+    require_room(
+        12 * max(matrix.shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count"
+    )
+    flipped = matrix.transposed()
+    return leading(
+        lambda block: matrix.times(block, work),
+        lambda block: flipped(block, work),
+        matrix.shape,
+        rank,
+        seed,
+        work,
+    )

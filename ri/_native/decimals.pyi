@@ -1,0 +1,3 @@
+from numpy import ndarray
+
+def format_rows(rows: ndarray, separator: int, threads: int) -> list[bytes]: ...

@@ -1,0 +1,130 @@
+"""ri.export: writing vectors for other programs, a slab at a time."""
+
+import os
+import re
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import IO
+
+import numpy as np
+from numpy.lib import format as npy
+
+from ri._native.decimals import format_rows
+from ri._support.checks import one_of, whole
+from ri._support.files import PathLike, check_writable, replacing, suffixes, unpacked
+from ri._support.memory import size_text
+from ri._support.work import Work
+from ri.space.space import Space
+
+FORMATS = ("word2vec", "word2vec-binary", "glove", "fasttext", "npz", "projector")
+EXTENSIONS = {".bin": "word2vec-binary", ".npz": "npz", ".tsv": "projector"}
+FORBIDDEN = {"npz": "\0", "projector": "[\t\n\r]|^ +$"}
+SEPARATORS = "[ \t\n\r\v\f]"
+SLAB_NUMBERS = 1 << 19
+
+
+def _spelled(words: list[str], format: str, spaces: str | None) -> list[str]:
+    forbidden = re.compile(FORBIDDEN.get(format, SEPARATORS))
+    if spaces is not None:
+        words = [re.sub(SEPARATORS, lambda _: spaces, word) for word in words]
+        if len(set(words)) < len(words):
+            raise ValueError(
+                f"with {spaces!r} for their spaces, two words would be the same; choose another mark"
+            )
+    for word in words:
+        if not word or forbidden.search(word):
+            raise ValueError(
+                f"{format} cannot hold the word {word!r:.60}; use npz, or spaces='_' (--spaces _)"
+            )
+    return words
+
+
+def _write_lines(
+    file: IO[bytes], words: list[str], slabs: Iterator[np.ndarray], format: str, work: Work
+) -> None:
+    labels = (b"" if format == "projector" else f"{word} ".encode() for word in words)
+    for slab in slabs:
+        if format == "word2vec-binary":
+            rows = [row.tobytes() for row in slab.astype("<f4", copy=False)]
+        else:
+            rows = format_rows(
+                slab, ord("\t" if format == "projector" else " "), work.threads_for(10 * slab.size)
+            )
+        file.write(b"".join([b"%b%b\n" % (next(labels), row) for row in rows]))
+
+
+def _write_npz(file: IO[bytes], words: list[str], slabs: Iterator[np.ndarray], dim: int) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        with archive.open("words.npy", "w", force_zip64=True) as member:
+            npy.write_array(member, np.array(words))
+        with archive.open("vectors.npy", "w", force_zip64=True) as member:
+            npy.write_array_header_1_0(
+                member, {"descr": "<f4", "fortran_order": False, "shape": (len(words), dim)}
+            )
+            member.writelines(slab.tobytes() for slab in slabs)
+
+
+def export(
+    space: Space,
+    path: PathLike,
+    format: str | None = None,
+    *,
+    dim: int | None = None,
+    limit: int | None = None,
+    spaces: str | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> None:
+    """Write a space's vectors. A name that ends in .gz, .bz2, .xz or .zst is compressed.
+
+    Parameters
+    ----------
+    format
+        "word2vec", "word2vec-binary", "glove", "fasttext", "npz", or "projector", which also writes
+        NAME.metadata.tsv. By default .bin, .npz and .tsv choose theirs, and any other name word2vec.
+    dim
+        Reduce the space to this many dimensions first; see `Space.reduced`.
+    limit
+        Write only this many of the most frequent words.
+    spaces
+        What to write in place of white space inside a word.
+    """
+    path, work = os.fspath(path), Work.of(threads, progress)
+    extension, compression = suffixes(path)
+    format = one_of("format", format or EXTENSIONS.get(extension, "word2vec"), FORMATS)
+    if compression and format in ("npz", "projector"):
+        raise ValueError(f"{format} files are not read compressed; take .{compression} off the name")
+    words = _spelled(space.words[: None if limit is None else whole("limit", limit, 1)], format, spaces)
+    check_writable(path)
+    size = (
+        len(words)
+        * min(whole("dim", dim or space.dim, 1), space.dim)
+        * (4 if format in ("npz", FORMATS[1]) else 11)
+    )
+    free = shutil.disk_usage(os.path.dirname(os.path.abspath(path))).free
+    if size / (3 if compression else 1) > free and (os.path.isfile(path) or not os.path.exists(path)):
+        raise ValueError(
+            f"these vectors would take about {size_text(size)}, and the disk has {size_text(free)} free; "
+            "reduce them with dim=300 (--dim 300), or write fewer with limit"
+        )
+    if dim is not None:
+        space = space.reduced(dim, threads=threads, progress=progress)
+    ranges = work.slabs("writing", np.arange(len(words) + 1) * space.dim, SLAB_NUMBERS)
+    slabs = (
+        space.storage.vectors(np.arange(*span), Work(work.threads, work.memory, False)) for span in ranges
+    )
+    with (
+        replacing(path) as raw,
+        unpacked(raw, compression, "wb") if compression else nullcontext(raw) as file,
+    ):
+        if format == "npz":
+            _write_npz(file, words, slabs, space.dim)
+            return
+        if format not in ("glove", "projector"):
+            file.write(b"%d %d\n" % (len(words), space.dim))
+        _write_lines(file, words, slabs, format, work)
+        if format == "projector":
+            with replacing(f"{os.path.splitext(path)[0]}.metadata.tsv") as labels:
+                labels.write("".join(f"{word}\n" for word in words).encode())
