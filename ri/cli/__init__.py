@@ -30,6 +30,7 @@ COMMANDS = {
     "compare": "growing",
     "stability": "growing",
     "export": "exporting",
+    "explore": "exploring",
 }
 
 

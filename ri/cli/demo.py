@@ -11,6 +11,7 @@ import click
 import ri
 from ri._support.files import check_writable
 from ri.cli.common import on_terminal, say
+from ri.cli.exploring import server_options
 
 WORDS = ("eigenvalues", "median", "fourier", "sine", "integer", "lowpass")
 DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
@@ -34,10 +35,14 @@ def docstrings() -> Iterator[str]:
 
 @click.command()
 @click.option("-o", "--output", metavar="MODEL", help="Also save the space.")
-def demo(output: str | None) -> None:
+@click.option("--explore", is_flag=True, help="Then open it in the browser.")
+@server_options
+def demo(output: str | None, explore: bool, port: int | None, browser: bool) -> None:
     """Build a space from the docstrings of NumPy and SciPy, and show some neighbours."""
     if output:
         check_writable(output)
+    if explore:
+        from ri.explorer import serve
     began = time.perf_counter()
     space = ri.build(docstrings(), progress=on_terminal())
     assert space.origin.totals is not None
@@ -50,3 +55,5 @@ def demo(output: str | None) -> None:
     if output:
         ri.save(space, output)
     say("\nNow your own text:  ri build TEXTS -o my.ri  and then  ri neighbors my.ri WORD")
+    if explore:
+        serve({"demo": space}, ri.Corpus(list(docstrings())), port=port, browser=browser)

@@ -8,7 +8,7 @@ from ri.geometry.estimators import Estimate, mle, twonn, word_dimension, word_di
 from ri.geometry.generators import filamentary, homogeneous, lumpy
 from ri.geometry.pairs import Angles, angles, neighbor_counts
 from ri.geometry.pca import Spectrum, spectrum
-from ri.geometry.shapes import Structure, structure
+from ri.geometry.shapes import Structure, chance_level, structure
 from ri.geometry.sphere import density, local_dimension
 from ri.geometry.surveys import Survey, survey
 from ri.geometry.trees import Filaments, chain, filaments
@@ -24,6 +24,7 @@ __all__ = [
     "angles",
     "baseline",
     "chain",
+    "chance_level",
     "density",
     "filamentary",
     "filaments",

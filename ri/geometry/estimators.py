@@ -44,8 +44,7 @@ def _chords(storage: Storage, rows: np.ndarray, others: np.ndarray, work: Work) 
 
 def _chords_of(storage: Storage, row: int, k: int, work: Work) -> np.ndarray:
     """Exact distances to every row that could be among one row's k nearest, rising."""
-    cosines = np.nan_to_num(storage.cosines(storage.vectors(np.array([row]), work)[0], work), nan=-2)
-    cosines[row] = -2
+    cosines = np.nan_to_num(storage.cosines_of(row, work), nan=-2)
     others = np.flatnonzero(cosines >= max(np.partition(cosines, -k)[-k] - ROUNDING, -1.5))
     return np.sort(_chords(storage, np.array([row]), others[None], work)[0])
 

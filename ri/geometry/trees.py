@@ -75,8 +75,7 @@ def filaments(space: Any, word: str | int, k: int = 50, *, threads: int | None =
     work = Work.of(threads)
     points = points_of(space, work)
     storage, root = points.storage, points.row(word)
-    cosines = storage.cosines(storage.vectors(np.array([root]), work)[0], work)
-    cosines[root] = np.nan
+    cosines = storage.cosines_of(root, work)
     near = _native.cosines.largest(cosines, min(whole("k", k, 1, MAX_NEIGHBORS), len(points.rows) - 1))[0]
     rows = np.concatenate([[root], near])
     links = np.where(np.tri(len(rows), k=-1), storage.cosine_matrix(rows, work), -2)

@@ -19,6 +19,7 @@ from ri.counts.weighting import Terms
 from ri.methods.training import Epoch, TrainedMethod, aligned_rows, padded
 from ri.space.space import Space
 
+POWER = 0.75
 GROUP_BYTES = 1 << 20  # of the rows on one side of a tile
 MOST_GROUPS = 1024
 WARM_UP = 4  # epochs over which the rate rises; the first errors are large, and would scatter the vectors
@@ -45,7 +46,7 @@ class GloVe(TrainedMethod):
 
     window: int = redefault(TrainedMethod, "window", 10)
     epochs: int = redefault(TrainedMethod, "epochs", 15)
-    learning_rate: float = redefault(TrainedMethod, "learning_rate", 0.12)
+    learning_rate: float = redefault(TrainedMethod, "learning_rate", 0.08)
     x_max: float = option(10.0, "The count from which a pair has full weight.", low=1e-6, high=1e12)
 
     def _counts(self, stream: Stream, kept: int, work: Work) -> Weights:
@@ -62,6 +63,9 @@ class GloVe(TrainedMethod):
             counts.starts, counts.cells.view(np.uint8), groups, self.seed, work.threads
         )
         sizes, threads = np.diff(offsets), work.threads_for(10 * cells / groups)
+        # Most cells of real text weigh little, and take a larger rate than a table of full cells can bear.
+        weights = np.minimum(counts.cells["weight"][:: cells // 10**5 + 1] / self.x_max, 1) ** POWER
+        rate = self.learning_rate / float(weights.mean() if cells else 1) ** 0.5
         del counts
 
         def epoch_of(epoch: int) -> Epoch:
@@ -69,7 +73,7 @@ class GloVe(TrainedMethod):
             for turn in rng.permutation(groups):
                 tiles = rows * groups + np.roll(columns, turn)
                 tiles, size = tiles[np.argsort(-sizes[tiles])], int(sizes[tiles].sum())
-                settings = self.learning_rate * min((epoch + 1) / WARM_UP, 1), self.x_max, 0.75, threads
+                settings = rate * min((epoch + 1) / WARM_UP, 1), self.x_max, POWER, threads
                 yield (
                     size / max(cells, 1),
                     _native.sgd.fit_tiles(offsets, entries, tiles, words, contexts, *settings),

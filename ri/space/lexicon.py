@@ -1,6 +1,9 @@
 """Finding a word's row, and saying what might have been meant when there is none."""
 
 from functools import cached_property
+from itertools import islice
+
+import numpy as np
 
 from ri._support.arena import Arena
 from ri.corpus.tokenizer import MAX_WORD_BYTES, Tokenizer
@@ -35,6 +38,19 @@ class Lexicon:
         """The first row of each word in upper case, and without its tag if it has one."""
         words = [word.rpartition("_")[0] for word in self.words] if self.tokenizer.pos else self.words
         return dict(zip(map(str.upper, reversed(words)), range(len(words) - 1, -1, -1), strict=True))
+
+    @cached_property
+    def word_tags(self) -> np.ndarray:
+        return np.array([word.rpartition("_")[2] if self.tokenizer.pos else "" for word in self.words])
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The parts of speech of a tagged space."""
+        return sorted(set(self.word_tags.tolist())) if self.tokenizer.pos else []
+
+    def completions(self, prefix: str, limit: int) -> list[str]:
+        starts = prefix, self.tokenizer.query(prefix)
+        return list(islice((word for word in self.words if word.startswith(starts)), limit))
 
     def find(self, word: str) -> int:
         """The row of a word as it stands or as the tokenizer would spell it, or else -1."""

@@ -103,11 +103,14 @@ class Space(Facts):
         """A word's place in `words`."""
         return self.lexicon.row(word)
 
-    def count(self, word: str) -> int:
-        """How often a word occurs in the corpus."""
+    def _counts(self) -> np.ndarray:
         if self.frequency is None:
             raise ValueError("this space holds only vectors, and no counts")
-        return int(self.frequency[self.index(word)])
+        return self.frequency
+
+    def count(self, word: str) -> int:
+        """How often a word occurs in the corpus."""
+        return int(self._counts()[self.index(word)])
 
     def vectors(self, words: Iterable[str] | None = None, *, threads: int | None = None) -> np.ndarray:
         """Dense float32 rows, not normalised; all of them by default."""
@@ -171,6 +174,19 @@ class Space(Facts):
                 raise ValueError(f"where must hold a boolean for each of the {len(self):,} words")
             cosines[~np.asarray(where, bool)] = np.nan
         return self._table(*self._best(cosines, k, [query]))
+
+    def select(
+        self, *, min_count: int | None = None, max_count: int | None = None, pos: str | None = None
+    ) -> np.ndarray:
+        """A boolean for each word, to pass as `where`."""
+        chosen = np.ones(len(self), bool)
+        if min_count is not None or max_count is not None:
+            chosen &= (self._counts() >= (min_count or 0)) & (
+                self._counts() <= (np.inf if max_count is None else max_count)
+            )
+        if pos and not self.lexicon.tags:
+            raise ValueError("this space has no parts of speech; build it from CoNLL-U with pos=True")
+        return chosen & (self.lexicon.word_tags == pos.upper()) if pos else chosen
 
     def neighbor_graph(
         self, k: int = 10, *, threads: int | None = None, progress: bool = False

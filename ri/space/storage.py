@@ -89,6 +89,12 @@ class Storage:
         unit = (vector / np.sqrt(np.square(vector, dtype=np.float64).sum())).astype(np.float32)
         return self.matrix().cosines(unit, work.threads_for(self.size))
 
+    def cosines_of(self, row: int, work: Work) -> np.ndarray:
+        """The same for one of the rows, with NaN for itself."""
+        cosines = self.cosines(self.vectors(np.array([row]), work)[0], work)
+        cosines[row] = np.nan
+        return cosines
+
     def pair_cosines(self, first: np.ndarray, second: np.ndarray, work: Work) -> np.ndarray:
         """The cosines of pairs of non-zero rows, in float64. It is quickest with `first` sorted."""
         first, second = np.ascontiguousarray(first, np.int64), np.ascontiguousarray(second, np.int64)
