@@ -48,17 +48,13 @@ def shapes(inputs):
     yield Result("A tenth of the text, against all", best(ri.build, tenth), whole, "<=", 0.2)
     packed = inputs.packed("school")
     decoding = best(lzma.decompress, packed.read_bytes())
-    yield Result(
-        "From .xz, against decoding plus building", best(ri.build, packed), whole + decoding, "<=", 1
-    )
+    yield Result("From .xz, against decoding plus building", best(ri.build, packed), whole + decoding, "<=", 1)
     line = inputs.write("line.txt", text.replace(b"\n", b" "))
     yield Result("As one line, against by lines", best(ri.build, line), whole, "<=", 1.2)
     lines = text.splitlines(keepends=True)
     files = min(40_000, len(lines))
     for i in range(files):
-        inputs.write(
-            f"files/{i:05}.txt", b"".join(lines[i * len(lines) // files : (i + 1) * len(lines) // files])
-        )
+        inputs.write(f"files/{i:05}.txt", b"".join(lines[i * len(lines) // files : (i + 1) * len(lines) // files]))
     yield Result("As 40,000 files, against one", best(ri.build, inputs.folder / "files"), whole, "<=", 1.5)
     yield Result("general.txt, against school.txt", best(ri.build, inputs.general), whole, "<=", 7.5)
 

@@ -20,9 +20,7 @@ def explorer(inputs):
 
         rows = space.storage.nonzero()
         times = [timed(page, row)[0] for row in rows[np.geomspace(1, len(rows) - 1, 20).astype(int)]]
-    yield Result(
-        "All requests of a word's page in turn, slowest of 20, against 100 ms", max(times), 0.1, "<=", 1
-    )
+    yield Result("All requests of a word's page in turn, slowest of 20, against 100 ms", max(times), 0.1, "<=", 1)
 
 
 GROUPS = [explorer]

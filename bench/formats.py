@@ -22,9 +22,7 @@ def embed(inputs):
     texts, build = Path(inputs.school).read_text("utf-8").split("\n"), best(ri.build, inputs.school)
     for name, method in [("300 dense", ri.SVD()), ("10,000 factored", ri.RandomIndexing())]:
         seconds = best(ri.build(inputs.school, method).embed, texts)
-        yield Result(
-            f"Embedding every line in {name} dimensions, against a default build", seconds, build, "<=", 2
-        )
+        yield Result(f"Embedding every line in {name} dimensions, against a default build", seconds, build, "<=", 2)
 
 
 GROUPS = [files, embed]

@@ -90,9 +90,7 @@ class Inputs:
     def matrix(self):
         """Unit rows in 100 dimensions, in loose clusters."""
         rng = np.random.default_rng(0)
-        matrix = rng.normal(size=(500, 100))[rng.integers(500, size=self.rows)] + rng.normal(
-            size=(self.rows, 100)
-        )
+        matrix = rng.normal(size=(500, 100))[rng.integers(500, size=self.rows)] + rng.normal(size=(self.rows, 100))
         return (matrix / np.linalg.norm(matrix, axis=1, keepdims=True)).astype(np.float32)
 
     @cached_property
@@ -107,9 +105,7 @@ class Inputs:
     @cached_property
     def questions(self):
         return (
-            self._invented_test("questions", 4)
-            if self.small
-            else str(SHARED / "data/eval/google/questions-words.txt")
+            self._invented_test("questions", 4) if self.small else str(SHARED / "data/eval/google/questions-words.txt")
         )
 
     def score(self, space):
@@ -120,9 +116,5 @@ class Inputs:
             "wordsim353/combined.tab",
             "rarewords",
         )
-        tests = (
-            [self._invented_test("pairs", 2)]
-            if self.small
-            else [SHARED / "data/eval" / name for name in names]
-        )
+        tests = [self._invented_test("pairs", 2)] if self.small else [SHARED / "data/eval" / name for name in names]
         return np.mean([found.score for found in ri.evaluate(space, tests)])

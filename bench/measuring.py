@@ -21,9 +21,7 @@ def _numpy_angles(units):
 
 def angles(inputs):
     theirs = best(_numpy_angles, peers.unit_rows(inputs.paper.vectors()))
-    yield Result(
-        "All angles, paper preset, against NumPy", best(geometry.angles, inputs.paper), theirs, ">=", 20
-    )
+    yield Result("All angles, paper preset, against NumPy", best(geometry.angles, inputs.paper), theirs, ">=", 20)
     ri.save(inputs.paper, model := inputs.folder / "paper.ri")
     load = f"space = ri.load({str(model)!r})"
     extra = max(peak(f"{load}; ri.geometry.angles(space)")[1] - peak(load)[1], 0.1)

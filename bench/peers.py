@@ -22,8 +22,7 @@ def plain_script(path, dim=10_000, nonzeros=10):
     del tokens
     frequency, size = np.bincount(ids), len(numbers)
     counts = sum(
-        sparse.csr_array((np.ones(len(ids) - d, np.float32), (ids[:-d], ids[d:])), shape=(size, size))
-        for d in (1, 2)
+        sparse.csr_array((np.ones(len(ids) - d, np.float32), (ids[:-d], ids[d:])), shape=(size, size)) for d in (1, 2)
     )
     kept = np.argsort(-frequency)[: np.count_nonzero(frequency >= 10)]
     counts, contexts = (counts + counts.T)[kept][:, kept[100:]], len(kept[100:])
@@ -38,9 +37,7 @@ def word2vec(tokenized, skipgram=True, dim=100):
     """(seconds, vectors) from gensim's fastest mode, with its defaults."""
     from gensim.models import Word2Vec
 
-    seconds, model = timed(
-        Word2Vec, corpus_file=tokenized, sg=int(skipgram), vector_size=dim, workers=THREADS
-    )
+    seconds, model = timed(Word2Vec, corpus_file=tokenized, sg=int(skipgram), vector_size=dim, workers=THREADS)
     return seconds, model.wv
 
 

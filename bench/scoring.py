@@ -49,14 +49,9 @@ def analogies(inputs):
 def options(inputs):
     default = best(ri.build, inputs.school)
     choices = [{"context": name} for name in CONTEXTS[1:-1]] + [{"weighting": name} for name in WEIGHTINGS]
-    times = {
-        str(*choice.values()): best(ri.build, inputs.school, ri.RandomIndexing(**choice))
-        for choice in choices
-    }
+    times = {str(*choice.values()): best(ri.build, inputs.school, ri.RandomIndexing(**choice)) for choice in choices}
     slowest = max(times, key=times.get)
-    yield Result(
-        f"The slowest context or weighting ({slowest}), against the default", times[slowest], default, "<=", 3
-    )
+    yield Result(f"The slowest context or weighting ({slowest}), against the default", times[slowest], default, "<=", 3)
     tokens = [word for document in ri.Corpus(inputs.school).tokens() for word in document][:3_000_000]
     lines = (
         f"{i % 20 + 1}\t{w}\t_\tX\t_\t_\t{i % 20}\tr{i % 7}\t_\t_\n" + "\n" * (i % 20 == 19)

@@ -20,16 +20,12 @@ def query(inputs):
         "<=",
         3,
     )
-    yield Result(
-        "`import ri` and `ri.build`, against the same", command("-c", "import ri; ri.build"), numpy, "<=", 1.5
-    )
+    yield Result("`import ri` and `ri.build`, against the same", command("-c", "import ri; ri.build"), numpy, "<=", 1.5)
 
 
 def graph(inputs):
     theirs = best(peers.numpy_neighbors, peers.unit_rows(inputs.paper.vectors()))
-    yield Result(
-        "Neighbour graph, paper preset, against NumPy", best(inputs.paper.neighbor_graph), theirs, ">=", 10
-    )
+    yield Result("Neighbour graph, paper preset, against NumPy", best(inputs.paper.neighbor_graph), theirs, ">=", 10)
     theirs = min(best(peer, inputs.matrix) for peer in (peers.faiss_neighbors, peers.sklearn_neighbors))
     name = "Neighbour graph, dense, against the faster of faiss and scikit-learn"
     yield Result(name, best(inputs.dense.neighbor_graph), theirs, ">=", 5)

@@ -31,9 +31,7 @@ def glove(inputs):
         timed(ri.build, inputs.school, ri.GloVe()),
     )
     yield Result("GloVe, against gensim's skip-gram", ours, theirs, ">=", 4)
-    yield Result(
-        "The same, score against Stanford GloVe's 0.388", inputs.score(space), 0.388, ">=", 0, "score"
-    )
+    yield Result("The same, score against Stanford GloVe's 0.388", inputs.score(space), 0.388, ">=", 0, "score")
 
 
 def word2vec_wide(inputs):

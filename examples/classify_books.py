@@ -23,9 +23,7 @@ def main(corpus, sources):
         lines = list(file)
     with open(sources, encoding="utf-8", newline="") as file:
         books = list(csv.reader(file, delimiter="\t"))[1:]
-    passages = [
-        (line, title) for first, last, title, *_ in books for line in lines[int(first) - 1 : int(last)]
-    ]
+    passages = [(line, title) for first, last, title, *_ in books for line in lines[int(first) - 1 : int(last)]]
     texts, titles = np.array(passages, object)[np.random.default_rng(0).permutation(len(passages))].T
     test, rest = slice(0, len(texts) // 5), slice(len(texts) // 5, None)
     space = ri.build(texts[rest], ri.SVD(dim=min(300, len(texts) // 50)))  # needs no labels

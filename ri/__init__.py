@@ -11,30 +11,31 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from ri.integrations.vectorizer import Vectorizer
-    from ri.integrations.keyed_vectors import from_gensim
-    from ri.integrations.keyed_vectors import to_gensim
-    from ri.io.exporting import export
-    from ri.analysis.resampling import stability
-    from ri.analysis.comparison import compare
-    from ri.methods.changing import merge
-    from ri.methods.changing import forget
-    from ri.methods.changing import update
-    from ri.methods.glove import GloVe
-    from ri.methods.word2vec import CBOW
-    from ri.methods.word2vec import SkipGram
-    from ri.methods.svd import SVD
-    from ri.analysis.evaluation import evaluate
-    from ri.analysis.settling import saturation
-    from ri.methods.inference import infer
-    from ri.corpus.corpus import Corpus
-    from ri.io.loading import load
-    from ri.io.model import save
-    from ri.methods.building import build
-    from ri.methods.counts import Counts
-    from ri.methods.random_indexing import RandomIndexing, index_vector
-    from ri.space.lexicon import UnknownWord
-    from ri.space.space import Space
+    from ri.analysis.comparison import compare as compare
+    from ri.analysis.evaluation import evaluate as evaluate
+    from ri.analysis.resampling import stability as stability
+    from ri.analysis.settling import saturation as saturation
+    from ri.corpus.corpus import Corpus as Corpus
+    from ri.integrations.keyed_vectors import from_gensim as from_gensim
+    from ri.integrations.keyed_vectors import to_gensim as to_gensim
+    from ri.integrations.vectorizer import Vectorizer as Vectorizer
+    from ri.io.exporting import export as export
+    from ri.io.loading import load as load
+    from ri.io.model import save as save
+    from ri.methods.building import build as build
+    from ri.methods.changing import forget as forget
+    from ri.methods.changing import merge as merge
+    from ri.methods.changing import update as update
+    from ri.methods.counts import Counts as Counts
+    from ri.methods.glove import GloVe as GloVe
+    from ri.methods.inference import infer as infer
+    from ri.methods.random_indexing import RandomIndexing as RandomIndexing
+    from ri.methods.random_indexing import index_vector as index_vector
+    from ri.methods.svd import SVD as SVD
+    from ri.methods.word2vec import CBOW as CBOW
+    from ri.methods.word2vec import SkipGram as SkipGram
+    from ri.space.lexicon import UnknownWord as UnknownWord
+    from ri.space.space import Space as Space
 
 # Each name is imported when it is first used, so that the command starts quickly.
 _HOMES = {

@@ -19,7 +19,9 @@ cdef api int64_t ri_count_windows(
     const int64_t* amounts, int64_t* sums, uint32_t* touched
 ) noexcept nogil
 
-cdef api int32_t ri_cosines(const float* matrix, int64_t rows, int64_t dim, const float* query, float* out) noexcept nogil
+cdef api int32_t ri_cosines(
+    const float* matrix, int64_t rows, int64_t dim, const float* query, float* out
+) noexcept nogil
 
 cdef api int32_t ri_radius_counts(
     const float* matrix, int64_t rows, int64_t dim, const double* radii, int64_t count, int64_t* pairs

@@ -60,7 +60,9 @@ cdef api int64_t ri_count_windows(
     return n
 
 
-cdef api int32_t ri_cosines(const float* matrix, int64_t rows, int64_t dim, const float* query, float* out) noexcept nogil:
+cdef api int32_t ri_cosines(
+    const float* matrix, int64_t rows, int64_t dim, const float* query, float* out
+) noexcept nogil:
     return cosines(matrix, rows, dim, query, out) if rows > 0 and dim > 0 else -1
 
 

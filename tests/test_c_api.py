@@ -44,14 +44,11 @@ def test_both_examples_agree_with_ri(tmp_path):
 
 def test_another_version_fails_at_import(tmp_path):
     """The examples find these changed copies beside them before the installed ones."""
-    (tmp_path / "ri.h").write_text(
-        Path(ri.get_include(), "ri.h").read_text().replace("VERSION 1", "VERSION 99")
-    )
+    (tmp_path / "ri.h").write_text(Path(ri.get_include(), "ri.h").read_text().replace("VERSION 1", "VERSION 99"))
     declarations = Path(ri.__file__).with_name("_core.pxd").read_text()
     (tmp_path / "ri._core.pxd").write_text(declarations.replace("VERSION = 1", "VERSION = 99"))
     compiled(tmp_path)
     for module in ("in_c", "in_cython"):
         assert (
-            "ImportError: this module was compiled for version 99"
-            in python(tmp_path, "-c", f"import {module}").stderr
+            "ImportError: this module was compiled for version 99" in python(tmp_path, "-c", f"import {module}").stderr
         )

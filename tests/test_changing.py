@@ -102,9 +102,7 @@ def test_two_updates_at_once_both_count(model, text_file, tmp_path):
     path = tmp_path / "a.ri"
     path.write_bytes(model.read_bytes())
     command = [sys.executable, "-m", "ri", "update", path, text_file]
-    assert [p.wait() for p in [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(3)]] == [
-        0
-    ] * 3
+    assert [p.wait() for p in [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(3)]] == [0] * 3
     assert ri.load(path).count("the") == 4 * ri.load(model).count("the")
 
 
@@ -114,18 +112,12 @@ def test_compare_finds_a_planted_change_and_nothing_else(planted):
     swapped = [[{"law3": "sea3", "sea3": "law3"}.get(word, word) for word in document] for document in other]
     found = ri.compare(ri.build(planted), ri.build(swapped))
     assert {change.word for change in found} == {"law3", "sea3"}
-    assert (
-        {*map(topic_of, found[0].more_in_a)}
-        == {topic_of(found[0].word)}
-        != {*map(topic_of, found[0].more_in_b)}
-    )
+    assert {*map(topic_of, found[0].more_in_a)} == {topic_of(found[0].word)} != {*map(topic_of, found[0].more_in_b)}
 
 
 def test_compare_on_real_text(shared):
     lines = list(ri.Corpus(shared / "data/corpora/school.txt.xz").tokens())
-    assert "bonds" in [
-        change.word for change in ri.compare(ri.build(lines[:2154]), ri.build(lines[15424:16698]))
-    ]
+    assert "bonds" in [change.word for change in ri.compare(ri.build(lines[:2154]), ri.build(lines[15424:16698]))]
     assert len(ri.compare(ri.build(lines[::2]), ri.build(lines[1::2]), 1000)) < 100
 
 
@@ -153,9 +145,7 @@ def test_spilling_changes_nothing(large_file, context, tmp_path, monkeypatch):
     spilled = ri.build(large_file, method, memory="1MB")
     assert mapping_of(spilled.origin.tally.counts.data) is not None and os.listdir(tmp_path) == []
     assert_same(spilled, ri.build(large_file, method))
-    assert_same(
-        ri.update(spilled, large_file, memory="1MB"), ri.build(ri.Corpus(large_file, large_file), method)
-    )
+    assert_same(ri.update(spilled, large_file, memory="1MB"), ri.build(ri.Corpus(large_file, large_file), method))
 
 
 def test_a_full_disk_is_a_clear_error(large_file):

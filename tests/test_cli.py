@@ -10,9 +10,7 @@ from ri.cli import COMMANDS
 
 def test_build_and_ask(run, text_file, tmp_path):
     model = tmp_path / "a.ri"
-    summary = run(
-        "build", text_file, "-o", model, "--preset", "paper", "--stop-contexts", 4, "--window", "1,3"
-    )
+    summary = run("build", text_file, "-o", model, "--preset", "paper", "--stop-contexts", 4, "--window", "1,3")
     assert "1,500 documents" in summary.stderr and "1 file by line" in summary.stderr
     assert "76 words kept" in summary.stderr and summary.stdout == ""
     method = json.loads(run("info", model, "--json").stdout)["method"]

@@ -34,14 +34,10 @@ def test_a_cluster_gives_the_same_space(client, text_file, context):
 
 def test_other_kinds_of_corpus(client, planted, tmp_path):
     wrapped = tmp_path / "book.txt"
-    wrapped.write_text(
-        "\n\n".join(textwrap.fill(" ".join(document * 3), 60) for document in planted), newline="\r\n"
-    )
+    wrapped.write_text("\n\n".join(textwrap.fill(" ".join(document * 3), 60) for document in planted), newline="\r\n")
     for corpus in (wrapped, planted, list(map(" ".join, planted))):
         assert_same(ri.build(corpus, client=client), ri.build(corpus))
-    corpus = ri.Corpus(
-        treebank(tmp_path / "a.conllu", planted[:700]), treebank(tmp_path / "b.conllu", planted[700:])
-    )
+    corpus = ri.Corpus(treebank(tmp_path / "a.conllu", planted[:700]), treebank(tmp_path / "b.conllu", planted[700:]))
     assert_same(
         ri.build(corpus, ri.Counts(context="arcs"), client=client),
         ri.build(corpus, ri.Counts(context="arcs")),
@@ -64,9 +60,7 @@ def test_the_command(client, run, text_file, space, tmp_path):
     assert "bad.txt, line 1" in error.stderr
 
 
-def test_a_worker_dies_while_counting_and_another_while_summing(
-    client, text_file, space, tmp_path, monkeypatch
-):
+def test_a_worker_dies_while_counting_and_another_while_summing(client, text_file, space, tmp_path, monkeypatch):
     def dying_once(function):
         def task(*arguments):
             try:

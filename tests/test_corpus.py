@@ -76,10 +76,7 @@ def test_zstandard_and_stated_encodings(tmp_path):
         file.write(TEXT.encode())
     assert list(ri.Corpus(tmp_path / "a.txt.zst").tokens()) == CLEAN
     for encoding in ("utf-16", "cp1252"):
-        assert (
-            list(ri.Corpus(write(tmp_path, "a.txt", TEXT.encode(encoding)), encoding=encoding).tokens())
-            == CLEAN
-        )
+        assert list(ri.Corpus(write(tmp_path, "a.txt", TEXT.encode(encoding)), encoding=encoding).tokens()) == CLEAN
 
 
 BAD = {

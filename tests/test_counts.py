@@ -13,9 +13,7 @@ from ri.counts.scheme import CONTEXTS, WEIGHTINGS
 def cells(space, weighted=False):
     matrix, names = space.to_sparse(weighted=weighted)
     matrix = matrix.tocoo()
-    return {
-        (space.words[i], names[j]): v for i, j, v in zip(matrix.row, matrix.col, matrix.data, strict=True)
-    }
+    return {(space.words[i], names[j]): v for i, j, v in zip(matrix.row, matrix.col, matrix.data, strict=True)}
 
 
 def formula(name, n, frequency, distinct):
@@ -122,9 +120,7 @@ def test_arcs_from_conllu(tmp_path, ending):
     path.write_text(TREEBANK, newline=ending)
     assert list(ri.Corpus(path).tokens()) == [["dogs", "do", "bark", "bark"]]
     assert list(ri.Corpus(path, documents="line").tokens()) == [["dogs", "do", "bark"], ["bark"]]
-    space = ri.build(
-        ri.Corpus(path, lemmas=True, pos=True), ri.Counts(context="arcs", weighting="count", min_count=1)
-    )
+    space = ri.build(ri.Corpus(path, lemmas=True, pos=True), ri.Counts(context="arcs", weighting="count", min_count=1))
     assert cells(space) == {
         ("bark_VERB", "nsubj:dog_NOUN"): 1,
         ("bark_VERB", "aux:do_AUX"): 1,
@@ -155,9 +151,7 @@ def test_real_treebanks(shared):
         expected = Counter()
         for sentence in path.read_text().split("\n\n"):
             rows = {f[0]: f for line in sentence.split("\n") if (f := line.split("\t"))[0].isdecimal()}
-            expected.update(
-                f[7] for f in rows.values() if f[6] != "0" and "PUNCT" not in (f[3], rows[f[6]][3])
-            )
+            expected.update(f[7] for f in rows.values() if f[6] != "0" and "PUNCT" not in (f[3], rows[f[6]][3]))
         found = Counter()
         for (_, name), n in cells(ri.build(path, ri.Counts(context="arcs", min_count=1))).items():
             found[name.partition("-of:")[0]] += n * ("-of:" in name)
@@ -169,13 +163,9 @@ def test_every_combination_builds_and_explains(planted, context):
     text = [*planted[:200], [f"rare{i}" for i in range(3000)]]
     for weighting in WEIGHTINGS:
         for method in (ri.RandomIndexing(dim=500), ri.Counts(), ri.SVD(dim=8)):
-            space = ri.build(
-                text, type(method)(**method.settings() | {"context": context, "weighting": weighting})
-            )
+            space = ri.build(text, type(method)(**method.settings() | {"context": context, "weighting": weighting}))
             found = space.explain("sea1", space.neighbors("sea1", 1)[0].word, 3)
-            total = (
-                sum(row.share for row in found.contexts) + found.other_contexts + found.back_off + found.noise
-            )
+            total = sum(row.share for row in found.contexts) + found.other_contexts + found.back_off + found.noise
             assert total == pytest.approx(found.cosine) and abs(found.back_off) < 1e-9
             assert method.name != "counts" or abs(found.noise) < 1e-5
 
@@ -220,10 +210,7 @@ def test_quality_on_real_text(shared):
     tests = "men/MEN_dataset_natural_form_full simlex999/SimLex-999.txt wordsim353/combined.tab rarewords"
     for method, least in [(ri.SVD(), 0.538), (ri.RandomIndexing(), 0.518)]:
         space = ri.build(shared / "data/corpora/school.txt.xz", method)
-        assert (
-            np.mean([f.score for f in ri.evaluate(space, [shared / "data/eval" / t for t in tests.split()])])
-            > least
-        )
+        assert np.mean([f.score for f in ri.evaluate(space, [shared / "data/eval" / t for t in tests.split()])]) > least
         near = [word for word, _ in space.neighbors("judge", 20)]
         assert "court" in near and not any(word.endswith("udge") for word in near)
 
@@ -231,6 +218,4 @@ def test_quality_on_real_text(shared):
 def test_commands(run, model, text_file):
     assert run("contexts", model, "sea1", "-k", 2).stdout.count("\nsea") == 2
     assert "(cosine)" in run("explain", model, "sea1", "sea2").stdout
-    assert all(
-        "sea2" in line for line in run("lines", text_file, "sea1", "--near", "sea2").stdout.splitlines()[1:]
-    )
+    assert all("sea2" in line for line in run("lines", text_file, "sea1", "--near", "sea2").stdout.splitlines()[1:])

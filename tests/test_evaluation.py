@@ -36,9 +36,7 @@ def test_rated_pairs(space, tmp_path, layout):
     head, line = LAYOUTS[layout]
     text = head + "".join(line.format(*pair) for pair in PAIRS)
     found = ri.evaluate(space, write(tmp_path, text.replace(".", ",") if layout == "title" else text))
-    expected = spearmanr([space.similarity(a, b) for a, b, _ in PAIRS[:4]], [pair[2] for pair in PAIRS[:4]])[
-        0
-    ]
+    expected = spearmanr([space.similarity(a, b) for a, b, _ in PAIRS[:4]], [pair[2] for pair in PAIRS[:4]])[0]
     assert (found.kind, found.coverage, found.score) == ("similarity", 0.8, pytest.approx(expected))
     assert found.interval[0] < found.score <= found.interval[1]
 

@@ -20,9 +20,7 @@ ODD = {"sea0": "<script>alert(1)</script>", "sea4": "=1+1", "sea5": "море", 
 def served(planted, tmp_path_factory):
     """The address of a real `ri explore`, and its first model."""
     folder = tmp_path_factory.mktemp("explorer")
-    (folder / "text.txt").write_text(
-        "\n".join(" ".join(ODD.get(w, w) for w in document) for document in planted)
-    )
+    (folder / "text.txt").write_text("\n".join(" ".join(ODD.get(w, w) for w in document) for document in planted))
     space = ri.build(ri.Corpus(folder / "text.txt", tokenizer="whitespace"))
     ri.save(space, folder / "odd.ri")
     ri.save(ri.build(ri.Corpus(treebank(folder / "a.conllu", planted), pos=True)), folder / "tagged.ri")
@@ -61,12 +59,8 @@ def test_the_api_gives_the_librarys_numbers(api, served):
         found["rows"][0]["count"] == space.count(found["rows"][0]["word"])
         and found["chance"] < found["rows"][4]["cosine"]
     )
-    assert api.get("/api/explain?a=sea1&b=sea2").json()["rows"][-1]["share"] == space.similarity(
-        "sea1", "sea2"
-    )
-    assert all(
-        row["count"] >= 250 for row in api.get("/api/neighbors?word=sea1&min_count=250").json()["rows"]
-    )
+    assert api.get("/api/explain?a=sea1&b=sea2").json()["rows"][-1]["share"] == space.similarity("sea1", "sea2")
+    assert all(row["count"] >= 250 for row in api.get("/api/neighbors?word=sea1&min_count=250").json()["rows"])
     assert api.get("/api/neighbors?word=sea1_X&model=tagged.ri&pos=VERB").json()["rows"] == []
     assert api.get("/api/complete?prefix=Мо").json() == {"words": ["море"]}
     assert api.get("/api/geometry").json()["median"] == ri.geometry.angles(space).median
@@ -96,9 +90,7 @@ def test_refusals(api):
 
 def test_twenty_clients_at_once(api):
     paths = [
-        f"/api/{name}?word=law{i % 12}"
-        for i in range(25)
-        for name in ("word", "neighbors", "filaments", "contexts")
+        f"/api/{name}?word=law{i % 12}" for i in range(25) for name in ("word", "neighbors", "filaments", "contexts")
     ]
     paths += [
         "/api/map?word=law1&format=svg",
@@ -144,9 +136,7 @@ def test_a_word_by_keyboard(page):
     page.keyboard.type("1\n")
     page.wait_for_url(re.compile("word=sea1"))
     text = settled(page)
-    assert all(
-        word in text for word in [*ODD.values(), "chance level", "local dimension", "Typical contexts"]
-    )
+    assert all(word in text for word in [*ODD.values(), "chance level", "local dimension", "Typical contexts"])
     page.locator(".tree a", has_text="海洋").press("Enter")
     page.wait_for_selector("h1:has-text('海洋')")
     page.go_back()

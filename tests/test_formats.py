@@ -16,9 +16,7 @@ TEXT = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(WORDS,
 
 
 def binary(ending, values=VALUES):
-    return b"3 3\n" + b"".join(
-        f"{w} ".encode() + row.tobytes() + ending for w, row in zip(WORDS, values, strict=True)
-    )
+    return b"3 3\n" + b"".join(f"{w} ".encode() + row.tobytes() + ending for w, row in zip(WORDS, values, strict=True))
 
 
 def write(folder, content):

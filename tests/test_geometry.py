@@ -19,9 +19,7 @@ def sphere(dimension, n=3000, ambient=1000):
 def test_pair_counts_equal_brute_force(simd, kind):
     rng = np.random.default_rng(0)
     method = ri.Counts(min_count=1) if kind == "unprojected" else ri.RandomIndexing(dim=2000, min_count=1)
-    space = (
-        rng.normal(size=(501, 4)) if kind == "dense" else ri.build(random_documents(rng, 150, 600), method)
-    )
+    space = rng.normal(size=(501, 4)) if kind == "dense" else ri.build(random_documents(rng, 150, 600), method)
     square = brute_angles(space)
     np.fill_diagonal(square, np.nan)
     exact = square[np.triu_indices(len(square), 1)]
@@ -65,9 +63,7 @@ def test_spheres_are_recovered(dimension):
 
 
 def test_the_interval_has_the_width_of_the_real_spread():
-    steps = [
-        geometry.angles(geometry.lumpy(400, 6, lumps=1, seed=seed)).curve([6, 9])[0] for seed in range(60)
-    ]
+    steps = [geometry.angles(geometry.lumpy(400, 6, lumps=1, seed=seed)).curve([6, 9])[0] for seed in range(60)]
     claimed = np.mean([step.high - step.low for step in steps]) / 3.92
     assert 0.75 < claimed / np.std([step.dimension for step in steps]) < 1.6
     assert geometry.angles(geometry.homogeneous(400, 6)).curve([1, 2])[0].dimension is None
@@ -79,16 +75,12 @@ def test_estimators_equal_their_formulas_even_at_tiny_angles():
         units = points.astype(np.float32).astype(float)
         units /= np.linalg.norm(units, axis=1, keepdims=True)
         near = np.sort(np.linalg.norm(units[:, None] - units, axis=2))[:, 1:21]
-        assert geometry.mle(points).dimension == pytest.approx(
-            1 / np.log(near[:, -1:] / near[:, :-1]).mean(), rel=0.03
-        )
+        assert geometry.mle(points).dimension == pytest.approx(1 / np.log(near[:, -1:] / near[:, :-1]).mean(), rel=0.03)
 
 
 def test_estimators_agree_with_scikit_dimension():
     skdim, points = pytest.importorskip("skdim", reason="needs the bench extra"), sphere(7, 1500, 30)
-    assert geometry.twonn(points).dimension == pytest.approx(
-        skdim.id.TwoNN().fit(points).dimension_, rel=0.005
-    )
+    assert geometry.twonn(points).dimension == pytest.approx(skdim.id.TwoNN().fit(points).dimension_, rel=0.005)
     assert geometry.mle(points).dimension == pytest.approx(skdim.id.MLE().fit(points).dimension_, rel=0.005)
 
 
@@ -163,9 +155,7 @@ def test_clear_errors():
     ]:
         with pytest.raises(ValueError, match=message):
             call()
-    assert geometry.angles(np.eye(9)).global_dimension is None and "undefined" in repr(
-        geometry.angles(np.eye(9))
-    )
+    assert geometry.angles(np.eye(9)).global_dimension is None and "undefined" in repr(geometry.angles(np.eye(9)))
 
 
 def test_real_text_has_more_close_pairs_than_shuffled(planted):
@@ -180,7 +170,5 @@ def test_real_text_has_more_close_pairs_than_shuffled(planted):
 def test_the_paper_on_real_text(shared):
     path = shared / "data/corpora/school.txt.xz"
     angles = geometry.angles(ri.build(path, ri.RandomIndexing.paper()))
-    assert (
-        88 < angles.median < 91 and 5000 < angles.global_dimension < 12000 and angles.dimension(30, 60) < 10
-    )
+    assert 88 < angles.median < 91 and 5000 < angles.global_dimension < 12000 and angles.dimension(30, 60) < 10
     assert geometry.baseline(ri.build(path), path).excess(80) >= 20

@@ -15,20 +15,12 @@ def label(document):
     return next((topic_of(word) for word in document if word[-1].isdigit()), "sea")
 
 
-@pytest.mark.parametrize(
-    "method", [ri.RandomIndexing(dim=999), ri.Counts(), ri.SVD(dim=9)], ids=lambda m: m.name
-)
+@pytest.mark.parametrize("method", [ri.RandomIndexing(dim=999), ri.Counts(), ri.SVD(dim=9)], ids=lambda m: m.name)
 def test_embed_is_the_weighted_mean_of_unit_vectors(simd, planted, method):
     space, documents = ri.build(planted, method), [[], *planted[:150], ["unknown"], []]
     weights = 1e-3 / (1e-3 + space.frequency / space.frequency.sum())
-    units = {
-        w: a * space[w] / np.linalg.norm(space[w])
-        for w, a in zip(space, weights, strict=True)
-        if space[w].any()
-    }
-    expected = [
-        np.mean([units[w] for w in d if w in units] or [np.zeros(space.dim)], axis=0) for d in documents
-    ]
+    units = {w: a * space[w] / np.linalg.norm(space[w]) for w, a in zip(space, weights, strict=True) if space[w].any()}
+    expected = [np.mean([units[w] for w in d if w in units] or [np.zeros(space.dim)], axis=0) for d in documents]
     for texts in (documents, ("\n".join(d).upper() for d in documents)):
         np.testing.assert_allclose(space.embed(texts), expected, atol=1e-7)
     assert space.embed([]).shape == (0, space.dim)

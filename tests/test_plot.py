@@ -39,9 +39,7 @@ def test_map_labels_do_not_overlap(count, method):
 
 def test_words_stay_text_in_a_map():
     words = ["<script>", "$\\frac$", "a&b"]
-    svg = ElementTree.fromstring(
-        rendered(map_figure(ri.Space.from_vectors(words, np.eye(3)), words, 0, "pca"), "svg")
-    )
+    svg = ElementTree.fromstring(rendered(map_figure(ri.Space.from_vectors(words, np.eye(3)), words, 0, "pca"), "svg"))
     assert [element.text for element in svg.iter("{http://www.w3.org/2000/svg}text")] == words
 
 
@@ -51,9 +49,7 @@ def test_commands(run, model, text_file, tmp_path):
     assert page.read_text().count("<svg") == 4 and "src=" not in page.read_text()
     np.save(tmp_path / "a.npy", geometry.filamentary(900, 30))
     found = json.loads(run("geometry", tmp_path / "a.npy", "--sample", 600, "--json").stdout)
-    assert (found["words"], found["structure"]["kind"]) == (600, "filamentary") and "sample" in found[
-        "notes"
-    ][0]
+    assert (found["words"], found["structure"]["kind"]) == (600, "filamentary") and "sample" in found["notes"][0]
     assert run("filaments", model, "sea1", "-k", 5).stdout.count("─ sea") == 5
     for extension, start in {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}.items():
         run("plot", model, "sea1", "law1", "sky1", "-o", tmp_path / f"map.{extension}")

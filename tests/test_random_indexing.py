@@ -37,9 +37,7 @@ def test_threads_change_nothing():
 
 def test_large_counts_and_wide_gaps_survive_packing():
     rare = [[f"r{i}"] for i in range(70_000)]
-    space = ri.build(
-        [*rare, ["a", "b"] * 70_000, ["a", "r9999"]], ri.Counts(weighting="count", window=1, min_count=1)
-    )
+    space = ri.build([*rare, ["a", "b"] * 70_000, ["a", "r9999"]], ri.Counts(weighting="count", window=1, min_count=1))
     assert [(c.context, c.count) for c in space.contexts("a")] == [("b", 139_999), ("r9999", 1)]
 
 
@@ -65,8 +63,18 @@ def test_index_vectors_are_ternary_and_nearly_orthogonal():
 
 @pytest.mark.parametrize(
     "options",
-    [{"dim": 0}, {"dim": 1.5}, {"dim": 10**9}, {"nonzeros": 3}, {"window": (0, 0)}, {"window": 10**6}]
-    + [{"decay": "fast"}, {"stop_words": "the"}, {"min_count": True}, {"shift": float("nan")}],  # noqa: RUF005
+    [
+        {"dim": 0},
+        {"dim": 1.5},
+        {"dim": 10**9},
+        {"nonzeros": 3},
+        {"window": (0, 0)},
+        {"window": 10**6},
+        {"decay": "fast"},
+        {"stop_words": "the"},
+        {"min_count": True},
+        {"shift": float("nan")},
+    ],
 )
 def test_bad_options_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):

@@ -34,9 +34,7 @@ def test_search_equals_brute_force(simd, kind, seed):
         word = space.words[row]
         neighbors = space.neighbors(word, 7)
         np.testing.assert_allclose([cosine for _, cosine in neighbors], best[row], atol=1e-5)
-        np.testing.assert_allclose(
-            [space.similarity(word, other) for other, _ in neighbors], best[row], atol=1e-5
-        )
+        np.testing.assert_allclose([space.similarity(word, other) for other, _ in neighbors], best[row], atol=1e-5)
         assert space.neighbors(space[word], 1)[0].cosine == pytest.approx(1, abs=1e-5)
 
 

@@ -20,9 +20,7 @@ def test_a_word2vec_step_equals_numpy(simd, cbow, dim, negative, size):
     around, words = np.arange(size, dtype=np.uint32), np.array([1, *range(20, 19 + negative), 1], np.uint32)
     x, y, rows, loss = inputs.astype(float), outputs.astype(float), np.delete(around, 1), 0
     mean = x[rows].mean(0, keepdims=True)
-    for first in range(
-        0, negative, 6
-    ):  # six outputs at a time; the last negative is the word itself, and is skipped
+    for first in range(0, negative, 6):  # six outputs at a time; the last negative is the word itself, and is skipped
         group, given = words[:-1][first : first + 6], mean if cbow else x[rows]
         labels, chances = group == 1, 1 / (1 + np.exp(-given @ y[group].T))
         loss -= np.log(np.where(labels, chances, 1 - chances)).sum()
@@ -56,9 +54,7 @@ def test_two_glove_steps_equal_numpy(simd, count):
 def test_noise_words_are_drawn_in_proportion():
     shares = np.random.default_rng(0).dirichlet(np.full(50, 0.3))
     stay, other = _native.sgd.alias_table(shares).reshape(-1, 2).T
-    np.testing.assert_allclose(
-        (stay / 2**32 + np.bincount(other, 1 - stay / 2**32, 50)) / 50, shares, atol=1e-8
-    )
+    np.testing.assert_allclose((stay / 2**32 + np.bincount(other, 1 - stay / 2**32, 50)) / 50, shares, atol=1e-8)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -67,9 +63,7 @@ def test_the_end_of_one_long_document_is_learned(simd, planted, method):
     options = {} if method is ri.GloVe else {"sample": 0, "negative": 7}
     space = ri.build(text, method(dim=24, window=9, **options), threads=2)
     assert {topic_of(word) for word, _ in space.neighbors("town1", 5)} == {"town"}
-    assert (
-        len(space.origin.losses) == space.method.epochs and space.origin.losses[-1] < space.origin.losses[0]
-    )
+    assert len(space.origin.losses) == space.method.epochs and space.origin.losses[-1] < space.origin.losses[0]
 
 
 def test_glove_does_not_depend_on_the_threads(planted):

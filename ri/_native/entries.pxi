@@ -5,7 +5,9 @@ cdef inline float scale_of(const float* vector, int64_t dim) noexcept nogil:
     return 1 / sqrtf(square) if square > 0 else NAN
 
 
-cdef int32_t plain_cosines(const float* matrix, int64_t rows, int64_t dim, const float* query, float* out) noexcept nogil:
+cdef int32_t plain_cosines(
+    const float* matrix, int64_t rows, int64_t dim, const float* query, float* out
+) noexcept nogil:
     cdef float scale = scale_of(query, dim)
     cdef int64_t row
     for row in range(rows):

@@ -7,7 +7,9 @@ ctypedef fused real:
     double
 
 
-cdef inline void add_signs(real* vector, int64_t stride, const uint32_t* positions, int64_t half, real weight) noexcept nogil:
+cdef inline void add_signs(
+    real* vector, int64_t stride, const uint32_t* positions, int64_t half, real weight
+) noexcept nogil:
     """Add a multiple of a ternary vector, whose +1 positions are listed before its -1 positions."""
     cdef int64_t j
     for j in range(half):

@@ -9,8 +9,6 @@ from ri._native.rows cimport (
     BAD_COUNTS, OUT_OF_MEMORY, Buffer, Cursor, RowWriter, Sums, ascending, next_cell, open_row, reserve,
 )
 
-import numpy as np
-
 cdef enum:
     SMALL = 2048  # counts below this have their logarithms in a table
 

@@ -68,9 +68,7 @@ def _disk() -> Iterator[None]:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         advice = "free some space, set TMPDIR to a larger disk, or allow more memory"
-        raise OSError(
-            error.errno, f"no room for temporary files in {tempfile.gettempdir()}; {advice}"
-        ) from None
+        raise OSError(error.errno, f"no room for temporary files in {tempfile.gettempdir()}; {advice}") from None
 
 
 class Spool:

@@ -9,9 +9,7 @@ from ri._support.checks import number, one_of, whole
 
 def option(default: Any, help: str, kind: Any = None, low: float = 0, high: float = math.inf) -> Any:
     """`kind` is int, float, a tuple of choices, or a function that checks a value and gives it back."""
-    return field(
-        default=default, metadata={"help": help, "kind": kind or type(default), "range": (low, high)}
-    )
+    return field(default=default, metadata={"help": help, "kind": kind or type(default), "range": (low, high)})
 
 
 def redefault(owner: type, name: str, default: Any) -> Any:

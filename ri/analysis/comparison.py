@@ -61,14 +61,10 @@ def _among_peers(values: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.n
     windows = np.lib.stride_tricks.sliding_window_view(values[order], width)[::10]
     low, middle, high = np.quantile(windows, [0.1587, 0.5, 0.8413], axis=1)
     at, centres = np.argsort(order), np.arange(len(windows)) * 10 + width // 2
-    return np.interp(at, centres, middle), np.maximum(
-        np.interp(at, centres, (high - low) / 2), SMALLEST_SPREAD
-    )
+    return np.interp(at, centres, middle), np.maximum(np.interp(at, centres, (high - low) / 2), SMALLEST_SPREAD)
 
 
-def compare(
-    a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect: float = MIN_EFFECT
-) -> Table[Change]:
+def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect: float = MIN_EFFECT) -> Table[Change]:
     """The k words whose contexts differ most between two spaces, against words of like frequency.
 
     Contexts are matched by name, so nothing has to be aligned.
@@ -87,9 +83,7 @@ def compare(
     second, firm_b = _unit_rows(b.origin.profile, pairs[enough, 1], labels)
     usable = np.flatnonzero(np.diff(first.indptr) * np.diff(second.indptr) != 0)
     if len(usable) < 5:
-        raise ValueError(
-            f"only {len(usable)} words have vectors and {min_count} occurrences in both; lower min_count"
-        )
+        raise ValueError(f"only {len(usable)} words have vectors and {min_count} occurrences in both; lower min_count")
     pairs, counts, first, second = (
         pairs[enough][usable],
         counts[enough][usable],
@@ -101,9 +95,7 @@ def compare(
     shortfall = repeatable - cosines
     usual, spread = _among_peers(shortfall, 1 / (1 / counts).sum(axis=1))
     effects, names, changes = (shortfall - usual) / spread, list(labels), Table[Change]()
-    real = (shortfall > np.sqrt(SMALLEST_LOSS * repeatable)) & (
-        effects >= number("min_effect", min_effect, -100)
-    )
+    real = (shortfall > np.sqrt(SMALLEST_LOSS * repeatable)) & (effects >= number("min_effect", min_effect, -100))
     for i in np.flatnonzero(real)[np.argsort(-effects[real], kind="stable")][: whole("k", k, 1)].tolist():
         gap = first[[i]] - second[[i]]
         sides = (

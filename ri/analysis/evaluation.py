@@ -17,9 +17,7 @@ from ri.corpus.sources import files_at
 from ri.space.space import Space
 
 TAGS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADJ", "r": "ADV"}
-PAPERWORK = re.compile(
-    r"readme|licen[cs]e|copying|instructions|citation|notice|changelog|.*\.(md|pdf|html|ans)$", re.I
-)
+PAPERWORK = re.compile(r"readme|licen[cs]e|copying|instructions|citation|notice|changelog|.*\.(md|pdf|html|ans)$", re.I)
 HEADER = ["test", "measure", "score", "95% interval", "coverage"]
 
 
@@ -78,9 +76,7 @@ def score(space: Space, test: TestSet, work: Work) -> Evaluation:
     rows = _rows(space, {word for words, _ in test.items for word in words})
     items = [(found, key) for words, key in test.items if min(found := [rows[word] for word in words]) >= 0]
     if not items:
-        raise ValueError(
-            f"none of the {len(test.items):,} items of {test.path} has all its words in this space"
-        )
+        raise ValueError(f"none of the {len(test.items):,} items of {test.path} has all its words in this space")
     measure, scorer = SCORERS[test.kind]
     try:
         value, interval, parts = scorer(space.storage, items, work)
@@ -92,8 +88,8 @@ def score(space: Space, test: TestSet, work: Work) -> Evaluation:
 
 def read_tests(paths: Iterable[PathLike]) -> list[TestSet]:
     """In folders, licences, instructions and the like are passed over."""
-    tests = []
-    for path in map(os.fspath, paths):
+    tests: list[TestSet] = []
+    for path in [os.fspath(path) for path in paths]:
         files = [f for f in files_at(path) if f == path or not PAPERWORK.match(os.path.basename(f))]
         if not files:
             raise ValueError(f"{path} holds no test sets")

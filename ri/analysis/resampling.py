@@ -38,9 +38,7 @@ def stability(
     whole("resamples", resamples, 1)
     stream, kept = method.read(text, work)
     if stream.totals.documents < 2:
-        raise ValueError(
-            f"{text.name} is one document, which cannot be resampled; read it by line or paragraph"
-        )
+        raise ValueError(f"{text.name} is one document, which cannot be resampled; read it by line or paragraph")
     space, rng = method.fit(stream, kept, text, work), np.random.default_rng(seed)
     names = [space.words[space.index(word)] for word in ([words] if isinstance(words, str) else words)]
     lists = {word: space.neighbors(word, k, threads=threads) for word in names}
@@ -53,6 +51,4 @@ def stability(
                 if word in space.lexicon.rows and np.isfinite(space.storage.scales[space.index(word)]):
                     stays.update((word, found.word) for found in space.neighbors(word, k, threads=threads))
             advance(1)
-    return Table(
-        Survival(word, *found, stays[word, found.word] / resamples) for word in lists for found in lists[word]
-    )
+    return Table(Survival(word, *found, stays[word, found.word] / resamples) for word in lists for found in lists[word])

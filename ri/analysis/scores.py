@@ -79,9 +79,7 @@ def analogy(storage: Storage, items: Items, work: Work) -> Score:
     right = kernels.unpack(best.max(axis=0)[..., None])[0][..., 0] == questions[:, 3:]
     names = np.array([section for _, section in items])
     chosen = {str(name): right[names == name] for name in dict.fromkeys(section for _, section in items)}
-    parts = [
-        Section(name, len(hits), *hits.mean(0).tolist()) for name, hits in ({"all": right} | chosen).items()
-    ]
+    parts = [Section(name, len(hits), *hits.mean(0).tolist()) for name, hits in ({"all": right} | chosen).items()]
     return Score(parts[0].add, wilson(parts[0].add, len(items)), parts)
 
 
@@ -105,18 +103,14 @@ def categories(storage: Storage, items: Items, work: Work) -> Score:
     require_room(32 * len(items) ** 2, f"clustering {len(items):,} words", "use a smaller test")
     cosines = squareform(storage.cosine_matrix(np.array([rows[0] for rows, _ in items]), work), checks=False)
     groups = fcluster(linkage(np.sqrt(2 - 2 * cosines), "ward"), len(set(labels)), "maxclust")
-    largest = {
-        group: n for (group, _), n in reversed(Counter(zip(groups, labels, strict=True)).most_common())
-    }
+    largest = {group: n for (group, _), n in reversed(Counter(zip(groups, labels, strict=True)).most_common())}
     purity = sum(largest.values()) / len(items)
     return Score(purity, wilson(purity, len(items)), [])
 
 
 def _auc(higher: np.ndarray, lower: np.ndarray) -> float:
     lower = np.sort(lower)
-    return float(
-        np.mean(np.searchsorted(lower, higher) + np.searchsorted(lower, higher, "right")) / 2 / len(lower)
-    )
+    return float(np.mean(np.searchsorted(lower, higher) + np.searchsorted(lower, higher, "right")) / 2 / len(lower))
 
 
 def relations(storage: Storage, items: Items, work: Work) -> Score:
@@ -129,13 +123,9 @@ def relations(storage: Storage, items: Items, work: Work) -> Score:
     own, parts = cosines[labels == closest], []
     for kind in sorted(kinds, key=lambda kind: kind != closest):
         theirs = cosines[labels == kind]
-        parts.append(
-            Relation(kind, len(theirs), float(theirs.mean()), None if kind == closest else _auc(own, theirs))
-        )
+        parts.append(Relation(kind, len(theirs), float(theirs.mean()), None if kind == closest else _auc(own, theirs)))
     auc, m, n = _auc(own, cosines[labels != closest]), len(own), len(items) - len(own)
-    spread = (
-        auc * (1 - auc) + (m - 1) * (auc / (2 - auc) - auc**2) + (n - 1) * (2 * auc**2 / (1 + auc) - auc**2)
-    )
+    spread = auc * (1 - auc) + (m - 1) * (auc / (2 - auc) - auc**2) + (n - 1) * (2 * auc**2 / (1 + auc) - auc**2)
     margin = Z * math.sqrt(max(spread, 0) / (m * n))  # Hanley and McNeil 1982
     return Score(auc, (max(auc - margin, 0.0), min(auc + margin, 1.0)), parts)
 

@@ -66,7 +66,5 @@ def saturation(
                     continue
                 found = {found.word for found in space.neighbors(vector, k, where=others, threads=threads)}
                 score += space.similarity(word, vector), len(found & final) / len(final)
-        stages += (
-            Stage(word, size, *score) for size, score in zip(sizes, (scores / repeats).tolist(), strict=True)
-        )
+        stages += (Stage(word, size, *score) for size, score in zip(sizes, (scores / repeats).tolist(), strict=True))
     return stages

@@ -95,12 +95,10 @@ def read_sheet(path: str, lines: list[tuple[int, str]]) -> Sheet:
             return len(cells) > 1 and bool(worded) and (names > 0 or cells[0] == "" or len(cells) >= width)
         return names >= min(2, len(cells)) and not sections
 
-    start, header = 0, []
+    start, header = 0, list[str]()
     while start < min(MOST_TITLE_ROWS, len(rows) - 1) and not header:
         cells = rows[start][1]
-        if is_header(cells) and not (
-            start + 1 < len(rows) and is_header(rows[start + 1][1]) and len(cells) != width
-        ):
+        if is_header(cells) and not (start + 1 < len(rows) and is_header(rows[start + 1][1]) and len(cells) != width):
             header = [cell.lower() for cell in cells]
         elif len(cells) > 1 and (len(cells) == width or delimiter is not None):
             break

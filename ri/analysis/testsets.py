@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ri.analysis.sheets import NUMBER, NotATest, Sheet, lines_of, read_sheet
 
 SCORE = r"score|sim|mean|rating|human|gold|avg|average|relatedness"
-RELATION = re.compile(
-    r"syn|anto?(nym)?$|hyper|hypo|mero|holo|co-?hyp|coord|attri$|random|isa$|hasa$|partof", re.I
-)
+RELATION = re.compile(r"syn|anto?(nym)?$|hyper|hypo|mero|holo|co-?hyp|coord|attri$|random|isa$|hasa$|partof", re.I)
 VOTES = re.compile(r"([A-Z_]+)_(\d+)/\d+")
 OPTION = re.compile(r"(\d+|[a-h])[.)]\s+(\S.*)")
 
@@ -23,9 +22,7 @@ class TestSet(NamedTuple):
     items: list[tuple[Sequence[str], Any]]
 
 
-def _cells(
-    sheet: Sheet, columns: Sequence[int], what: str, exact: bool = False
-) -> list[tuple[int, list[str]]]:
+def _cells(sheet: Sheet, columns: Sequence[int], what: str, exact: bool = False) -> list[tuple[int, list[str]]]:
     needed = max(columns) + 1
     widest = max(sheet.width, len(sheet.header)) if exact or sheet.delimiter in (None, ",") else None
     for line, cells in sheet.rows:
@@ -50,19 +47,14 @@ def _score_column(sheet: Sheet, texts: list[int], numbers: list[int]) -> int | N
     after = [i for i in numbers if i > texts[1]]
     if named or not after:
         first = sheet.column(numbers[0])[:20] if numbers else []
-        counts_up = all(
-            a.isdecimal() and b.isdecimal() and int(a) < int(b)
-            for a, b in zip(first, first[1:], strict=False)
-        )
+        counts_up = all(a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b in pairwise(first))
         unnamed = counts_up or len(texts) > 2 or bool(sheet.header)
         return named[0] if named else None if unnamed else numbers[0]
     if sum(i < after[0] for i in texts) > 3:
         return None
     if len(after) > 1 and aligned and not all(sheet.header[i].isdecimal() for i in after[1:]):
         names = ", ".join(sheet.header[i] for i in after)
-        raise sheet.fault(
-            sheet.rows[0][0] - 1, f"cannot tell which of {names} is the rating; name it 'score'"
-        )
+        raise sheet.fault(sheet.rows[0][0] - 1, f"cannot tell which of {names} is the rating; name it 'score'")
     return after[0]
 
 
@@ -77,10 +69,7 @@ def _analogies(sheet: Sheet, columns: list[int]) -> list[Any]:
 def _choices(sheet: Sheet, texts: list[int], numbers: list[int]) -> list[Any]:
     """The answer is a column that repeats an option or gives its letter or number. Else it comes first."""
     columns = texts + [i for i in numbers if i > texts[0]][:1]
-    rows = [
-        (line, cells[0], cells[1:])
-        for line, cells in _cells(sheet, sorted(columns), "a word and its options")
-    ]
+    rows = [(line, cells[0], cells[1:]) for line, cells in _cells(sheet, sorted(columns), "a word and its options")]
 
     def is_key(place: int) -> bool:
         def fits(rest: list[str]) -> bool:
@@ -117,12 +106,8 @@ def _toefl(path: str, lines: list[tuple[int, str]]) -> list[Any]:
         questions[-1].append(match[2])
     answers = os.path.splitext(path)[0] + ".ans"
     keys = ["abcdefgh".find(line.split()[-1].lower()) for _, line in lines_of(answers)]
-    if len(keys) != len(questions) or not all(
-        0 <= k < len(q) - 1 for k, q in zip(keys, questions, strict=True)
-    ):
-        raise ValueError(
-            f"{answers} must end a line with a letter for each of the {len(questions)} questions"
-        )
+    if len(keys) != len(questions) or not all(0 <= k < len(q) - 1 for k, q in zip(keys, questions, strict=True)):
+        raise ValueError(f"{answers} must end a line with a letter for each of the {len(questions)} questions")
     return list(zip(questions, keys, strict=True))
 
 
@@ -130,9 +115,7 @@ def _categories(sheet: Sheet, texts: list[int]) -> list[Any]:
     label = sheet.named("categ|class|label|group")
     label = label if label in texts else min(texts, key=lambda i: len(set(sheet.column(i))))
     word = next(i for i in texts if i != label)
-    sheet.rows = [
-        (line, cells) for line, cells in sheet.rows if word < label or len(cells) != word
-    ]  # no word
+    sheet.rows = [(line, cells) for line, cells in sheet.rows if word < label or len(cells) != word]  # no word
     return [((cells[0],), cells[1]) for _, cells in _cells(sheet, [word, label], "a word and its category")]
 
 
@@ -177,9 +160,7 @@ def _items(sheet: Sheet) -> tuple[str, list[Any]]:
             return "categories", _categories(sheet, texts)
         if (label := _relation_column(sheet, texts)) is not None and len(texts) > 2:
             return "relations", _relations(sheet, texts, label)
-        keyed = sheet.named("answer|correct|key|option|choice") is not None or any(
-            i > texts[0] for i in numbers
-        )
+        keyed = sheet.named("answer|correct|key|option|choice") is not None or any(i > texts[0] for i in numbers)
         if len(texts) == 4 and sheet.delimiter != "|" and not keyed:
             return "analogy", _analogies(sheet, texts)
         if len(texts) <= 10 and (len(texts) > 3 or sheet.delimiter == "|"):

@@ -67,9 +67,7 @@ class _Commands(click.Group):
             raise click.ClickException(printable(_message(error))) from error
 
 
-@click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(ri.__version__, prog_name="ri")
 def main() -> None:
     """Turn text into word spaces, query them, and measure their geometry.

@@ -74,8 +74,6 @@ def explain(model: str, a: str, b: str, k: int, as_json: bool) -> None:
 @click.option("--rule", type=click.Choice(["add", "mul"]), default="add", help="3CosAdd or 3CosMul.")
 @threads_option
 @json_option
-def analogy(
-    model: str, a: str, b: str, c: str, k: int, rule: str, threads: int | None, as_json: bool
-) -> None:
+def analogy(model: str, a: str, b: str, c: str, k: int, rule: str, threads: int | None, as_json: bool) -> None:
     """A is to B as C is to what?"""
     show(ri.load(model).analogy(a, b, c, k, rule=rule, threads=threads), as_json)

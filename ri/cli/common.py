@@ -13,9 +13,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: all]")
-memory_option = click.option(
-    "--memory", metavar="SIZE", help="A budget such as 4GB.  [default: half of memory]"
-)
+memory_option = click.option("--memory", metavar="SIZE", help="A budget such as 4GB.  [default: half of memory]")
 
 
 def k_option(default: int) -> Callable[[F], F]:

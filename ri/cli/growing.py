@@ -83,9 +83,7 @@ def compare(a: str, b: str, k: int, min_count: int, min_effect: float, as_json: 
 @corpus_options
 @threads_option
 @json_option
-def stability(
-    corpus: tuple[str, ...], words: tuple[str, ...], k: int, resamples: int, **options: Any
-) -> None:
+def stability(corpus: tuple[str, ...], words: tuple[str, ...], k: int, resamples: int, **options: Any) -> None:
     """Show how often each neighbour survives when the documents are resampled."""
     settings = {"k": k, "resamples": resamples, "threads": options["threads"], "progress": on_terminal()}
     show(

@@ -22,9 +22,7 @@ from ri.space.space import Space
 
 def check_output(output: str, inputs: Iterable[str] = ()) -> None:
     check_writable(output)
-    if os.path.exists(output) and any(
-        os.path.exists(path) and os.path.samefile(path, output) for path in inputs
-    ):
+    if os.path.exists(output) and any(os.path.exists(path) and os.path.samefile(path, output) for path in inputs):
         raise ValueError(f"{output} is also an input, and would be lost; choose another name for the output")
 
 
@@ -91,8 +89,6 @@ def tokens(corpus: tuple[str, ...], limit: int | None, as_json: bool, **options:
 @click.option("-n", "--limit", default=20, show_default=True, help="Most lines to show.")
 @corpus_options
 @json_option
-def lines(
-    corpus: tuple[str, ...], word: str, near: str | None, limit: int, as_json: bool, **options: Any
-) -> None:
+def lines(corpus: tuple[str, ...], word: str, near: str | None, limit: int, as_json: bool, **options: Any) -> None:
     """Show where a word occurs in a corpus."""
     show(corpus_from(corpus, options).lines(word, near=near, limit=limit), as_json)

@@ -19,18 +19,14 @@ def _matrix(path: str) -> np.ndarray:
     try:
         return np.load(path, mmap_mode="r")
     except (ValueError, EOFError):
-        raise ValueError(
-            f"{path} is not a whole .npy matrix of numbers; save it again with numpy.save"
-        ) from None
+        raise ValueError(f"{path} is not a whole .npy matrix of numbers; save it again with numpy.save") from None
 
 
 @click.command()
 @click.argument("model")
 @click.option("--corpus", multiple=True, help="The model's corpus, to add the shuffled baseline.")
 @click.option("--report", metavar="PAGE.html", help="Also write a page with the figures.")
-@click.option(
-    "--sample", default=LARGEST_UNSAMPLED, show_default=True, help="Most words to measure; 0 for all."
-)
+@click.option("--sample", default=LARGEST_UNSAMPLED, show_default=True, help="Most words to measure; 0 for all.")
 @click.option("--seed", default=0, type=click.IntRange(0), help="Of the sample and the shuffle.")
 @corpus_options
 @threads_option

@@ -23,14 +23,10 @@ def _side_by_side(models: list[str], tests: list[TestSet], results: list[list[Ev
     rows: list[list[Any]] = []
     for test, found in zip(tests, zip(*results, strict=True), strict=True):
         name, measure = os.path.basename(test.path), next((each.measure for each in found if each), None)
-        rows.append(
-            [name, measure, *(each and _cells(each.score, each.interval, each.coverage) for each in found)]
-        )
+        rows.append([name, measure, *(each and _cells(each.score, each.interval, each.coverage) for each in found)])
         if test.kind == "analogy":
-            muls = [each and Section(*each.parts[0]).mul or 0.0 for each in found]
-            cells = (
-                e and _cells(m, wilson(m, e.covered), e.coverage) for e, m in zip(found, muls, strict=True)
-            )
+            muls = [(each and Section(*each.parts[0]).mul) or 0.0 for each in found]
+            cells = (e and _cells(m, wilson(m, e.covered), e.coverage) for e, m in zip(found, muls, strict=True))
             rows.append([name, "3CosMul", *cells])
     return aligned(rows, ["test", "measure", *models]) + "\n\nscore (95% interval) coverage"
 
@@ -38,14 +34,10 @@ def _side_by_side(models: list[str], tests: list[TestSet], results: list[list[Ev
 @click.command()
 @click.argument("model")
 @click.argument("tests", nargs=-1, required=True, metavar="[MODEL]... FILE_OR_FOLDER...")
-@click.option(
-    "-m", "--model", "others", multiple=True, help="Another model, if it is not named .ri, .vec or .bin."
-)
+@click.option("-m", "--model", "others", multiple=True, help="Another model, if it is not named .ri, .vec or .bin.")
 @threads_option
 @json_option
-def evaluate(
-    model: str, tests: tuple[str, ...], others: tuple[str, ...], threads: int | None, as_json: bool
-) -> None:
+def evaluate(model: str, tests: tuple[str, ...], others: tuple[str, ...], threads: int | None, as_json: bool) -> None:
     """Score models on test sets: rated pairs, analogies, multiple choice, categories or relations."""
     models = [model, *(path for path in tests if suffixes(path)[0] in (".ri", ".vec", ".bin")), *others]
     sets, work = read_tests(path for path in tests if path not in models), Work.of(threads, on_terminal())
@@ -64,12 +56,7 @@ def evaluate(
                 results[-1].append(None)
     if not any(map(any, results)):
         raise ValueError(failures[0])
-    every = [
-        {"model": name, **plain(each)}
-        for name, row in zip(models, results, strict=True)
-        for each in row
-        if each
-    ]
+    every = [{"model": name, **plain(each)} for name, row in zip(models, results, strict=True) for each in row if each]
     single = len(models) == len(sets) == 1
     show(every, as_json, repr(results[0][0]) if single else _side_by_side(models, sets, results))
     for failure in failures:

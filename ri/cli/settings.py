@@ -67,9 +67,7 @@ def _method_option(name: str, specs: dict[str, Field]) -> Any:
         if default not in (None, ())
     ]
     remark = f"  [default: {'; '.join(defaults)}]" if defaults else ""
-    return click.option(
-        f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=spec.metadata["help"] + remark
-    )
+    return click.option(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=spec.metadata["help"] + remark)
 
 
 def _method_fields() -> dict[str, dict[str, Field]]:
@@ -92,9 +90,7 @@ def method_from(options: dict[str, Any]) -> Method:
     given = {key: value for key, value in options.items() if key in known and value is not None}
     for key in given:
         if name not in known[key]:
-            raise ValueError(
-                f"--{key.replace('_', '-')} belongs to --method {' or '.join(known[key])}, not {name}"
-            )
+            raise ValueError(f"--{key.replace('_', '-')} belongs to --method {' or '.join(known[key])}, not {name}")
     if options["preset"] and name != RandomIndexing.name:
         raise ValueError(f"--preset paper is a setting of random indexing, not of --method {name}")
     return RandomIndexing.paper(**given) if options["preset"] else METHODS[name](**given)

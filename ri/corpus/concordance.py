@@ -64,9 +64,7 @@ class _Finder:
         for first, last in self.hits(ids):
             start, stop = max(first - MARGIN, 0), last + MARGIN + 1
             breaks = start + np.flatnonzero(ids[start:stop] == BREAK)
-            shown = ids[
-                breaks[breaks < first].max(initial=start - 1) + 1 : breaks[breaks > last].min(initial=stop)
-            ]
+            shown = ids[breaks[breaks < first].max(initial=start - 1) + 1 : breaks[breaks > last].min(initial=stop)]
             yield Line(piece.name, int(lines[first]), " ".join(self.encoder.words().take(shown).tolist()))
 
     def in_texts(self, texts: list[Text]) -> Iterator[Line]:
@@ -99,9 +97,7 @@ class _Finder:
                     break
                 count = self._count(data[low : gap.start()])
                 low, high, before = (
-                    (low, gap.start(), before)
-                    if before + count > token
-                    else (gap.start(), high, before + count)
+                    (low, gap.start(), before) if before + count > token else (gap.start(), high, before + count)
                 )
             return high - 1
 

@@ -79,11 +79,7 @@ class Corpus:
                 names.append(os.fspath(source).replace(STANDARD_INPUT, "standard input", source == "-"))
                 source = Paths(files_at(os.fspath(source)))
                 self.paths += source
-            elif (
-                isinstance(source, bytes | dict)
-                or hasattr(source, "columns")
-                or not hasattr(source, "__iter__")
-            ):
+            elif isinstance(source, bytes | dict) or hasattr(source, "columns") or not hasattr(source, "__iter__"):
                 raise ValueError(
                     f"cannot read a {type(source).__name__} as a corpus; pass a path, or an iterable of "
                     "strings such as one column of a table"
@@ -133,9 +129,7 @@ class Corpus:
         other.shuffle_seed = whole("seed", seed, 0)
         return other
 
-    def lines(
-        self, word: str, *, near: str | None = None, window: int = 5, limit: int | None = 20
-    ) -> Table[Line]:
+    def lines(self, word: str, *, near: str | None = None, window: int = 5, limit: int | None = 20) -> Table[Line]:
         """A concordance: where `word` occurs, with `near` at most `window` tokens away if given."""
         from ri.corpus.concordance import concordance
 
@@ -155,9 +149,7 @@ class Corpus:
         source = self.sources[number]
         is_files = isinstance(source, Paths)
         if number in self._spent:
-            raise ValueError(
-                "this corpus is a generator or a pipe, and has been read already; pass a list or a file"
-            )
+            raise ValueError("this corpus is a generator or a pipe, and has been read already; pass a list or a file")
         if STANDARD_INPUT in source if is_files else isinstance(source, Iterator):
             self._spent.add(number)
         return (self.reader.files if is_files else self.reader.items)(source, self.tokenizer, modes)
@@ -194,7 +186,5 @@ def as_corpus(corpus: CorpusLike, tokenizer: Tokenizer | None = None) -> Corpus:
     if corpus.tokenizer != Tokenizer():
         ours, theirs = corpus.tokenizer.settings(), tokenizer.settings()
         name = next(name for name in ours if ours[name] != theirs[name])
-        raise ValueError(
-            f"the model's tokenizer has {name}={theirs[name]!r}, but the corpus has {ours[name]!r}"
-        )
+        raise ValueError(f"the model's tokenizer has {name}={theirs[name]!r}, but the corpus has {ours[name]!r}")
     return corpus.read_as(tokenizer=tokenizer)

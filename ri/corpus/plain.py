@@ -4,6 +4,7 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import IO
 
 import numpy as np
@@ -93,7 +94,7 @@ def is_hard_wrapped(head: bytes) -> bool:
     if not BLANK_LINE.search(head, 0, 1 << 16):
         return False
     lines = [line.rstrip() for line in head[: 1 << 16].decode(errors="replace").split("\n")]
-    inner = [line for line, following in zip(lines, lines[1:], strict=False) if line and following]
+    inner = [line for line, following in pairwise(lines) if line and following]
     if len(inner) < 4 or len(inner) > 30 * lines.count(""):
         return False
     width = sorted(map(len, inner))[len(inner) * 3 // 4]

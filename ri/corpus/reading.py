@@ -56,13 +56,9 @@ class Reader:
             for source in members_of(path) if path.lower().endswith(".zip") else [Source(path)]:
                 with source.open() as file:
                     name = "standard input" if path == STANDARD_INPUT else source.name
-                    yield from self.content(
-                        plain.utf8_chunks(file, name, self.encoding), name, tokenizer, modes
-                    )
+                    yield from self.content(plain.utf8_chunks(file, name, self.encoding), name, tokenizer, modes)
 
-    def content(
-        self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]
-    ) -> Iterator[Piece]:
+    def content(self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
         kind = self.format_of(name)
         if kind == "text":
             if self.column is not None:

@@ -28,9 +28,7 @@ def _text_column(samples: dict[str, list[Any]], column: str | None, name: str) -
         if column not in samples and len(matches) != 1:
             raise ValueError(f"{name} has no column {column!r}; its columns are {listed}")
         return column if column in samples else matches[0]
-    texts = [
-        key for key, values in samples.items() if 5 * sum(map(_is_prose, values)) > sum(map(bool, values))
-    ]
+    texts = [key for key, values in samples.items() if 5 * sum(map(_is_prose, values)) > sum(map(bool, values))]
     if len(texts) == 1 or len(samples) == 1:
         return (texts or list(samples))[0]
     problem = f"several columns hold text: {', '.join(map(repr, texts))}" if texts else ""
@@ -40,7 +38,7 @@ def _text_column(samples: dict[str, list[Any]], column: str | None, name: str) -
 
 
 def _rows(lines: Iterator[str] | Sequence[str], delimiter: str, quoted: bool) -> Any:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=quoted)
 
 
@@ -63,9 +61,7 @@ def _layout(head: list[str], delimiter: str, quoted: bool, column: str | None) -
         return -1, 0, []
     width = max(Counter(len(row) for _, row in rows).items(), key=lambda item: item[::-1])[0]
     wanted = (column or "").strip().lower()
-    named = [
-        i for i, (_, row) in enumerate(rows[:20]) if wanted and wanted in (c.strip().lower() for c in row)
-    ]
+    named = [i for i, (_, row) in enumerate(rows[:20]) if wanted and wanted in (c.strip().lower() for c in row)]
     fullest = max(_filled(row) for _, row in rows if len(row) == width)
     # A title is a row with one filled cell, or with too few. A header may leave an index column unnamed.
     full = [i for i, (_, row) in enumerate(rows) if len(row) == width and _filled(row) >= max(fullest - 1, 1)]
@@ -92,9 +88,7 @@ def read_table(lines: Iterator[str], name: str, column: str | None, tabs: bool) 
     try:
         header = next(reader)
         if column is None and any(len(cell.split()) > 8 for cell in header):
-            raise ValueError(
-                f"{name}, line {line}: this is text, not a header; add a line that names the columns"
-            )
+            raise ValueError(f"{name}, line {line}: this is text, not a header; add a line that names the columns")
         values = {key: [row[i] for row in sample[1:] if i < len(row)] for i, key in enumerate(header)}
         key = _text_column(values, column, name)
         if header.count(key) > 1:
@@ -122,9 +116,7 @@ def _objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, A
             value = json.loads(line)
         except (ValueError, RecursionError) as error:
             problem = getattr(error, "msg", error)
-            raise ValueError(
-                f"{name}, line {number}: not JSON ({problem}); put one object on each line"
-            ) from None
+            raise ValueError(f"{name}, line {number}: not JSON ({problem}); put one object on each line") from None
         if not isinstance(value, dict | str):
             raise ValueError(f"{name}, line {number}: expected an object or a string, not {line.strip():.40}")
         yield number, value if isinstance(value, dict) else {"text": value}
@@ -145,6 +137,4 @@ def read_json_lines(lines: Iterator[str], name: str, column: str | None) -> Iter
         if isinstance(text, str):
             yield number, text
         elif text is not None:
-            raise ValueError(
-                f"{name}, line {number}: {key!r} is {text!r:.40}, not text; choose another column"
-            )
+            raise ValueError(f"{name}, line {number}: {key!r} is {text!r:.40}, not text; choose another column")

@@ -83,9 +83,7 @@ def _spans(path: str, reader: Reader, size: int) -> Iterator[tuple[str | Span, i
 def _parts(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[tuple[str | Span | Piece, int, bool]]:
     """Each part, its size, and whether a shard may end after it."""
     for number, source in enumerate(corpus.sources):
-        if isinstance(source, Paths) and all(
-            path != STANDARD_INPUT and os.path.isfile(path) for path in source
-        ):
+        if isinstance(source, Paths) and all(path != STANDARD_INPUT and os.path.isfile(path) for path in source):
             for path in map(os.path.abspath, source):
                 yield from ((part, amount, True) for part, amount in _spans(path, corpus.reader, size))
             continue

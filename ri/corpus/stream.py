@@ -143,6 +143,4 @@ def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], size: in
     if "icu4py" in sys.modules:
         versions["icu"] = sys.modules["icu4py"].icu_version
     totals = Totals(ids.size // 4 - 1 - tokens, tokens, encoder.scanner.skipped, dict(modes), versions)
-    return Stream(
-        ids.finish(np.uint32), words, frequency[: len(words)], totals, arcs.finish(ARC), (*relations,)
-    )
+    return Stream(ids.finish(np.uint32), words, frequency[: len(words)], totals, arcs.finish(ARC), (*relations,))

@@ -46,9 +46,7 @@ def _unified(character: str) -> str:
 def _kept(character: str) -> str:
     """What the word tokenizer makes of one character: a space, unless it may be part of a word."""
     joiners = "\n'-.," + NON_JOINER
-    return "".join(
-        c if c in joiners or unicodedata.category(c)[0] in "LMN" else " " for c in _unified(character)
-    )
+    return "".join(c if c in joiners or unicodedata.category(c)[0] in "LMN" else " " for c in _unified(character))
 
 
 class _Translation(dict[int, str]):
@@ -92,9 +90,7 @@ def _segmented(text: str) -> str:
     """Text with spaces between the words of Chinese, Japanese, Thai and the like."""
     from icu4py.breakers import WordBreaker
 
-    words = (
-        _pattern("loose").sub(" ", _pattern("script_edges").sub(" ", text)).replace("\n", " \n ").split(" ")
-    )
+    words = _pattern("loose").sub(" ", _pattern("script_edges").sub(" ", text)).replace("\n", " \n ").split(" ")
     unspaced = [i for i, word in enumerate(words) if _pattern("unspaced").match(word)]
     pieces = " ".join(WordBreaker("\n".join([words[i] for i in unspaced]), "und")).split("\n")
     for i, piece in zip(unspaced, pieces, strict=False):

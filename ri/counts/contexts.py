@@ -56,9 +56,7 @@ def _in_shards(
     return runs[0].counts if shards == 1 else add_counts(runs, columns, work)
 
 
-def _pairs(
-    rows: np.ndarray, listed: np.ndarray, shape: tuple[int, int], work: Work
-) -> tuple[RowWriter, np.ndarray]:
+def _pairs(rows: np.ndarray, listed: np.ndarray, shape: tuple[int, int], work: Work) -> tuple[RowWriter, np.ndarray]:
     starts, listed = streams.group(rows, listed, shape[0], work.threads)
     return PairCounter(starts, listed, None, shape[1], work.threads), np.diff(starts)
 
@@ -145,10 +143,7 @@ class Windows(Contexts):
         words = names.take(contexts // self.slots).tolist()
         if not self.slot_names:
             return words
-        return [
-            f"{self.slot_names[c % self.slots]}:{word}"
-            for c, word in zip(contexts.tolist(), words, strict=True)
-        ]
+        return [f"{self.slot_names[c % self.slots]}:{word}" for c, word in zip(contexts.tolist(), words, strict=True)]
 
     def relations(self, tally: Tally) -> list[str]:
         return self.slot_names
@@ -197,16 +192,12 @@ class Documents(Contexts):
         return [f"{self.scheme.context[:-1]}:{digest:016x}.{copy}" for digest, copy in pairs]
 
 
-def ngram_counts(
-    words: Arena, sizes: tuple[int, int], times: np.ndarray | None, work: Work
-) -> tuple[Packed, Arena]:
+def ngram_counts(words: Arena, sizes: tuple[int, int], times: np.ndarray | None, work: Work) -> tuple[Packed, Arena]:
     """How often each character n-gram is in each word, and the n-grams."""
     table = StringTable()
     starts, grams = table.add_ngrams(words.data, words.offsets, *sizes)
     writer = PairCounter(starts, grams, times, len(table), work.threads)
-    return Packed(*write_rows(writer, np.diff(starts), 8, "spelling", work), len(table)), Arena(
-        *table.arena()
-    )
+    return Packed(*write_rows(writer, np.diff(starts), 8, "spelling", work), len(table)), Arena(*table.arena())
 
 
 class Ngrams(Contexts):

@@ -79,12 +79,8 @@ def write_rows(
     spool = work.spool(int(running[-1]) * cell_bytes)
     for start, stop in work.slabs(title, running, min(SLAB_CELLS, work.allowance // (128 * work.threads))):
         threads = work.threads_for(running[stop] - running[start])
-        shares = np.linspace(
-            running[start], running[stop], 2 if threads == 1 else threads * TASKS_PER_THREAD + 1
-        )
-        with spool.room(
-            writer.run(np.searchsorted(running, shares.round().astype(np.int64)), sizes)
-        ) as target:
+        shares = np.linspace(running[start], running[stop], 2 if threads == 1 else threads * TASKS_PER_THREAD + 1)
+        with spool.room(writer.run(np.searchsorted(running, shares.round().astype(np.int64)), sizes)) as target:
             writer.drain(target)
         for array in inputs:
             release(array, work.allowance)

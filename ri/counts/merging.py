@@ -26,9 +26,7 @@ class Plan(NamedTuple):
     places: list[tuple[np.ndarray, np.ndarray | None]]  # each tally's `row_for` and `new_column`
 
 
-def _net(
-    ids: list[np.ndarray], amounts: list[np.ndarray], size: int, sign: int
-) -> tuple[np.ndarray, np.ndarray]:
+def _net(ids: list[np.ndarray], amounts: list[np.ndarray], size: int, sign: int) -> tuple[np.ndarray, np.ndarray]:
     """The net amounts that are above 0, and each id's place among them or -1."""
     total = np.zeros(size, np.int64)
     for i, (own, amount) in enumerate(zip(ids, amounts, strict=True)):
@@ -61,18 +59,14 @@ def _arcs(
     keys = []
     for tally, ids in zip(tallies, words, strict=True):
         word, relation = np.divmod(tally.arc_keys, 1 << RELATION_BITS)
-        keys.append(
-            ids[word] << RELATION_BITS | np.array([*map(relations.index, tally.relations)], int)[relation]
-        )
+        keys.append(ids[word] << RELATION_BITS | np.array([*map(relations.index, tally.relations)], int)[relation])
     distinct = np.unique(np.concatenate(keys))
     columns = [np.searchsorted(distinct, own) for own in keys]
     counts, new_column = _net(columns, [tally.arc_counts for tally in tallies], len(distinct), sign)
     word, relation = np.divmod(distinct[new_column >= 0], 1 << RELATION_BITS)
     if new_id[word].min(initial=0) < 0:
         raise NotAdded("its sentences were parsed differently when they were added")
-    result = replace(
-        result, arc_keys=new_id[word] << RELATION_BITS | relation, arc_counts=counts, relations=relations
-    )
+    result = replace(result, arc_keys=new_id[word] << RELATION_BITS | relation, arc_counts=counts, relations=relations)
     return result, [new_column[own] for own in columns]
 
 
@@ -90,18 +84,14 @@ def plan(tallies: Sequence[Tally], kind: Contexts, sign: int = 1) -> Plan:
         words=spellings if sign > 0 else spellings.take(np.flatnonzero(new_id >= 0)),
         frequency=frequency,
         digests=digests,
-        totals=reduce(
-            lambda total, other: Totals.plus(total, other, sign), [tally.totals for tally in tallies]
-        ),
+        totals=reduce(lambda total, other: Totals.plus(total, other, sign), [tally.totals for tally in tallies]),
     )
     if isinstance(kind, Arcs):
         result, columns = _arcs(result, tallies, words, new_id, sign)
     elif isinstance(kind, Documents):
         columns = documents
     else:
-        columns = [
-            np.maximum(new_id[ids, None] * kind.slots + np.arange(kind.slots), -1).ravel() for ids in words
-        ]
+        columns = [np.maximum(new_id[ids, None] * kind.slots + np.arange(kind.slots), -1).ravel() for ids in words]
     places: list[tuple[np.ndarray, np.ndarray | None]] = []
     for ids, new_column in zip(words, columns, strict=True):
         row_for = np.full(len(frequency) + 1, -1, np.int32)

@@ -102,9 +102,7 @@ class Profile:
             return view.sums(measure)[0], self.view.sums(measure)[1]
 
         shape = len(self.words), len(self.selection.columns)
-        return weighting.terms(
-            self.scheme, sums, shape, frequency, self.selection.frequency, len(self.tally.words)
-        )
+        return weighting.terms(self.scheme, sums, shape, frequency, self.selection.frequency, len(self.tally.words))
 
     @cached_property
     def terms(self) -> Terms:

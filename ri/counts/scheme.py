@@ -36,7 +36,7 @@ def ngram_sizes(value: Any) -> tuple[int, int]:
 
 
 def word_list(value: Any) -> tuple[str, ...]:
-    words = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [None]
+    words: list[Any] = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [None]
     if not all(isinstance(word, str) for word in words):
         raise ValueError(f"stop_words must be a list of words, not {value!r:.60}")
     return tuple(sorted(set(words)))
@@ -56,8 +56,7 @@ class Vocabulary(Options):
             raise ValueError(f"there are no words in {source}; it is empty, or holds only punctuation")
         if not len(ids):
             raise ValueError(
-                f"no word occurs {self.min_count} times in {source} ({tokens:,} tokens); "
-                "lower min_count or add text"
+                f"no word occurs {self.min_count} times in {source} ({tokens:,} tokens); lower min_count or add text"
             )
         if self.stop_words:
             stopped = {*self.stop_words, *map(tokenizer.query, self.stop_words)}
@@ -65,9 +64,7 @@ class Vocabulary(Options):
             stems = [word.rpartition("_")[0] for word in spellings] if tokenizer.pos else spellings
             ids = ids[[stopped.isdisjoint(pair) for pair in zip(spellings, stems, strict=True)]]
         if not len(ids):
-            raise ValueError(
-                f"every frequent word in {source} is a stop word; shorten stop_words or add text"
-            )
+            raise ValueError(f"every frequent word in {source} is a stop word; shorten stop_words or add text")
         return ids
 
 

@@ -50,9 +50,7 @@ def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
         form, weights = Form.PRODUCT, _log2(shape[1 - axis] / np.maximum(present[axis], 1))
     else:
         totals = sums(Measure.COUNT)
-        entropy = _log2(totals[axis]) - sums(Measure.N_LOG_N)[axis] / np.where(
-            totals[axis] > 0, totals[axis], 1
-        )
+        entropy = _log2(totals[axis]) - sums(Measure.N_LOG_N)[axis] / np.where(totals[axis] > 0, totals[axis], 1)
         form, weights = Form.LOG_PRODUCT, 1 - entropy / np.log2(max(shape[1 - axis], 2))
         weights[weights < 1e-6] = 0  # an even spread, but for rounding
     return Terms(form, 1.0, weights) if axis else Terms(form, weights, 1.0)

@@ -4,6 +4,6 @@ from ri._support.checks import optional
 
 optional("fastapi", "fastapi uvicorn matplotlib scikit-learn")
 
-from ri.explorer.server import create_app, serve  # noqa: E402
+from ri.explorer.server import create_app, serve
 
 __all__ = ["create_app", "serve"]

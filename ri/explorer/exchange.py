@@ -30,9 +30,7 @@ Format = Literal["json", "csv"]
 
 def _as_text(value: Any) -> Any:
     """A spreadsheet would run a word such as =1+1, unless an apostrophe comes first."""
-    risky = isinstance(value, str) and (
-        value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS)
-    )
+    risky = isinstance(value, str) and (value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS))
     return f"'{value}" if risky else value
 
 

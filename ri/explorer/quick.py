@@ -92,12 +92,8 @@ def neighbors(
     format: Format = "json",
 ) -> Response:
     """The nearest words, and the cosine that the nearest would have by chance."""
-    found = space.neighbors(
-        word, k, where=space.select(min_count=min_count, max_count=max_count, pos=pos), threads=1
-    )
-    return reply(
-        _described(space, found), format, "neighbors", chance=geometry.chance_level(space, word, threads=1)
-    )
+    found = space.neighbors(word, k, where=space.select(min_count=min_count, max_count=max_count, pos=pos), threads=1)
+    return reply(_described(space, found), format, "neighbors", chance=geometry.chance_level(space, word, threads=1))
 
 
 @router.get("/filaments")
@@ -108,9 +104,7 @@ def filaments(space: Model, word: Word, k: K = 30, format: Format = "json") -> R
 
 
 @router.get("/contexts")
-def contexts(
-    space: Model, word: Word, k: K = 15, relation: str | None = None, format: Format = "json"
-) -> Response:
+def contexts(space: Model, word: Word, k: K = 15, relation: str | None = None, format: Format = "json") -> Response:
     """What a word typically occurs with."""
     return reply(space.contexts(word, k, relation=relation), format, "contexts")
 
@@ -125,9 +119,7 @@ def similarity(space: Model, a: Word, b: Word) -> Any:
 def explain(space: Model, a: Word, b: Word, k: K = 15, format: Format = "json") -> Response:
     """The shares of the cosine. The last row is their sum."""
     names = "context", "share", "count_a", "count_b"
-    return reply(
-        [dict(zip(names, row, strict=True)) for row in space.explain(a, b, k).rows()], format, "explain"
-    )
+    return reply([dict(zip(names, row, strict=True)) for row in space.explain(a, b, k).rows()], format, "explain")
 
 
 @router.get("/calculate")

@@ -39,17 +39,13 @@ def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, UnknownWord):
         return JSONResponse({"error": str(error), "word": error.word, "suggestions": error.suggestions}, 404)
     if isinstance(error, RequestValidationError):
-        return JSONResponse(
-            {"error": "; ".join(f"{e['loc'][1]}: {e['msg']}" for e in error.errors()[:3])}, 400
-        )
+        return JSONResponse({"error": "; ".join(f"{e['loc'][1]}: {e['msg']}" for e in error.errors()[:3])}, 400)
     return JSONResponse({"error": str(error)}, 503 if isinstance(error, slow.Busy) else 400)
 
 
 def create_app(spaces: Mapping[str, Space], corpus: Corpus | None = None, host: str = "127.0.0.1") -> FastAPI:
     """The explorer as an ASGI application. On loopback it answers only to loopback names."""
-    app = FastAPI(
-        title="ri", version=ri.__version__, docs_url=None, redoc_url=None, openapi_url="/api/openapi.json"
-    )
+    app = FastAPI(title="ri", version=ri.__version__, docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
     app.state.spaces, app.state.corpus, app.state.slow = dict(spaces), corpus, slow.Lanes()
     for space in spaces.values():
         quick.warm_up(space)
@@ -78,9 +74,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listen(host, 0)
-        raise OSError(
-            f"cannot listen on {host}:{port} ({error.strerror}); choose another --host or --port"
-        ) from None
+        raise OSError(f"cannot listen on {host}:{port} ({error.strerror}); choose another --host or --port") from None
 
 
 def serve(

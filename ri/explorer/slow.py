@@ -58,15 +58,11 @@ async def chain(request: Request, space: Model, a: Word, b: Word, format: Format
 
 
 @router.get("/lines")
-async def lines(
-    request: Request, word: Word, near: str | None = None, k: K = 10, format: Format = "json"
-) -> Response:
+async def lines(request: Request, word: Word, near: str | None = None, k: K = 10, format: Format = "json") -> Response:
     """Lines of the corpus, if the server was given one."""
     if request.app.state.corpus is None:
         raise ValueError("there is no text to quote; start the explorer with --corpus")
-    found = await request.app.state.slow.run(
-        "lines", partial(request.app.state.corpus.lines, word, near=near, limit=k)
-    )
+    found = await request.app.state.slow.run("lines", partial(request.app.state.corpus.lines, word, near=near, limit=k))
     return reply([line._replace(file=os.path.basename(line.file)) for line in found], format, "lines")
 
 
@@ -93,9 +89,7 @@ async def word_map(
 
 
 @router.get("/geometry")
-async def geometry(
-    request: Request, space: Model, format: Literal["json", "csv", "html"] = "json"
-) -> Response:
+async def geometry(request: Request, space: Model, format: Literal["json", "csv", "html"] = "json") -> Response:
     """The geometry of the space, or of a sample of 60,000 words. Its table is the dimension curve."""
     lanes = request.app.state.slow
     if format == "html":

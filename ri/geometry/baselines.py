@@ -28,15 +28,11 @@ class Baseline:
         """How many times as common pairs within a radius are in real text as in shuffled text."""
         if not self.shuffled.within(radius):
             return None
-        return (
-            self.real.within(radius) / self.real.pairs / (self.shuffled.within(radius) / self.shuffled.pairs)
-        )
+        return self.real.within(radius) / self.real.pairs / (self.shuffled.within(radius) / self.shuffled.pairs)
 
     def table(self, radii: Sequence[float] | None = None) -> Table[Excess]:
         radii = self.real.default_radii() if radii is None else radii
-        return Table(
-            Excess(float(r), self.real.within(r), self.shuffled.within(r), self.excess(r)) for r in radii
-        )
+        return Table(Excess(float(r), self.real.within(r), self.shuffled.within(r), self.excess(r)) for r in radii)
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -49,13 +45,9 @@ def shuffled_space(space: Space, corpus: CorpusLike, seed: int, threads: int | N
     try:
         other = build(text.shuffled(seed), space.method, threads=threads, progress=progress)
     except NoVectors:
-        raise NoVectors(
-            "in shuffled text no context has any weight, so it has no close pairs at all"
-        ) from None
+        raise NoVectors("in shuffled text no context has any weight, so it has no close pairs at all") from None
     if other.words != space.words:
-        raise ValueError(
-            f"{text.name} is not the corpus of this space, as it gives other words; pass that one"
-        )
+        raise ValueError(f"{text.name} is not the corpus of this space, as it gives other words; pass that one")
     return other
 
 

@@ -68,7 +68,7 @@ def distances(points: Points, k: int, work: Work) -> Distances:
         storage, place = storage.subset(distinct), np.append(np.searchsorted(distinct, original), -1)[place]
     chords.sort()
     unsure = (chords[:, -1] ** 2 - chords[:, k - 1] ** 2 < ROUNDING) & (chords[:, k - 1] < 0.02)
-    for row in np.flatnonzero(unsure):
+    for row in np.flatnonzero(unsure).tolist():
         chords[row, :k] = np.maximum(_chords_of(storage, row, k, work)[:k], 1e-8)
     return Distances(chords[:, :k], place)
 
@@ -118,9 +118,7 @@ def mle(space: Any, k: int = 20, *, threads: int | None = None, progress: bool =
     return mle_from(distances(points, k, work), points)
 
 
-def word_dimensions(
-    space: Any, k: int = 20, *, threads: int | None = None, progress: bool = False
-) -> np.ndarray:
+def word_dimensions(space: Any, k: int = 20, *, threads: int | None = None, progress: bool = False) -> np.ndarray:
     """The Levina-Bickel dimension around each word. Where it is undefined, it is masked."""
     work = Work.of(threads, progress)
     near = distances(points_of(space, work, whole("k", k, 2, 1000) + 1), k, work)

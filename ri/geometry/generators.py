@@ -14,9 +14,7 @@ def _directions(rng: np.random.Generator, n: int, dim: int) -> np.ndarray:
 
 
 def _blurred(rng: np.random.Generator, points: np.ndarray, degrees: float) -> np.ndarray:
-    return _unit(
-        points + rng.normal(size=points.shape) * np.tan(np.radians(degrees)) / np.sqrt(points.shape[1])
-    )
+    return _unit(points + rng.normal(size=points.shape) * np.tan(np.radians(degrees)) / np.sqrt(points.shape[1]))
 
 
 def homogeneous(n: int, dim: int, *, seed: int = 0) -> np.ndarray:
@@ -31,9 +29,7 @@ def lumpy(n: int, dim: int, *, lumps: int = 20, radius: float = 10, seed: int = 
     return _blurred(rng, centres[rng.integers(lumps, size=whole("n", n, 1))], number("radius", radius, 0, 89))
 
 
-def filamentary(
-    n: int, dim: int, *, filaments: int = 12, thickness: float = 0.3, seed: int = 0
-) -> np.ndarray:
+def filamentary(n: int, dim: int, *, filaments: int = 12, thickness: float = 0.3, seed: int = 0) -> np.ndarray:
     """Bent threads, `thickness` degrees thick: Bezier curves through random directions."""
     rng = np.random.default_rng(seed)
     start, bend, turn = _directions(rng, 3 * whole("filaments", filaments, 1), dim).reshape(3, filaments, dim)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -166,7 +167,7 @@ class Angles(Facts):
         radii = self.default_radii() if radii is None else [*map(_on_grid, radii)]
         if not 2 <= len(radii) <= MAX_RADII:
             raise ValueError(f"a curve takes 2 to {MAX_RADII} radii, not {len(radii)}")
-        spans = list(zip(radii, radii[1:], strict=False))
+        spans = list(pairwise(radii))
         for span in spans:
             check_radii(*span)
         by_word, steps = self._by_word(radii), Table[Step]()
@@ -211,9 +212,7 @@ def angles(
     return Angles(np.bincount(slots, minlength=kernels.SLOTS), points, work, (first, second, slots))
 
 
-def neighbor_counts(
-    space: Any, radius: float, *, threads: int | None = None, progress: bool = False
-) -> np.ndarray:
+def neighbor_counts(space: Any, radius: float, *, threads: int | None = None, progress: bool = False) -> np.ndarray:
     """For each word, the others within a radius. Zero vectors are masked."""
     work = Work.of(threads, progress)
     points = points_of(space, work)

@@ -80,9 +80,7 @@ def spectrum_from(points: Points, components: int, every: Angles | None, work: W
     return Spectrum(variances / total, total**2 / squares, points.zeros)
 
 
-def spectrum(
-    space: Any, components: int = 50, *, threads: int | None = None, progress: bool = False
-) -> Spectrum:
+def spectrum(space: Any, components: int = 50, *, threads: int | None = None, progress: bool = False) -> Spectrum:
     """Above 1,500 words and dimensions, only the leading `components` are listed, by randomised SVD."""
     work = Work.of(threads, progress)
     return spectrum_from(points_of(space, work), whole("components", components, 1, 750), None, work)

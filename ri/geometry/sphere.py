@@ -51,9 +51,7 @@ def local_dimension(n1: float, n2: float, r1: float, r2: float, *, curvature: bo
     """
     check_radii(r1, r2)
     if not 0 < n1 <= n2:
-        raise ValueError(
-            f"the counts must be above 0 and may not fall, but are {n1:g} and {n2:g}; widen the radii"
-        )
+        raise ValueError(f"the counts must be above 0 and may not fall, but are {n1:g} and {n2:g}; widen the radii")
     growth = math.log(n2 / n1)
     if not curvature or not growth:
         return growth / math.log(r2 / r1)

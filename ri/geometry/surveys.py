@@ -38,7 +38,7 @@ class Survey(Facts):
 
     def facts(self) -> list[tuple[str, Any]]:
         def estimate(found: Estimate | None) -> str | None:
-            return found and "{:.1f} ({:.1f} to {:.1f})".format(found.dimension, *found.interval)
+            return None if found is None else "{:.1f} ({:.1f} to {:.1f})".format(found.dimension, *found.interval)
 
         shape = self.structure
         return [
@@ -62,9 +62,7 @@ class Survey(Facts):
         if self.shuffled is None:
             return [(findings, []), (curve, header)]
         excess, steps = Baseline(self.angles, self.shuffled.angles).excess, self.shuffled.curve
-        curve = [
-            (*row, s.outer_pairs, s.dimension, excess(s.outer)) for row, s in zip(curve, steps, strict=True)
-        ]
+        curve = [(*row, s.outer_pairs, s.dimension, excess(s.outer)) for row, s in zip(curve, steps, strict=True)]
         return [
             (findings, ["", "real", "shuffled"]),
             (curve, [*header, "shuffled pairs", "dimension", "excess"]),
@@ -73,9 +71,7 @@ class Survey(Facts):
     def summary(self) -> dict[str, Any]:
         """The same, for JSON."""
         names = "words", "pairs", "median", "first", "global_dimension", "zero_vectors", "duplicates"
-        parts = {
-            name: getattr(self, name) for name in ("curve", "twonn", "mle", "spectrum", "structure", "notes")
-        }
+        parts = {name: getattr(self, name) for name in ("curve", "twonn", "mle", "spectrum", "structure", "notes")}
         shuffled = {"shuffled": self.shuffled and self.shuffled.summary()}
         return {name: getattr(self.angles, name) for name in names} | parts | shuffled
 
@@ -86,9 +82,7 @@ class Survey(Facts):
 def _survey(points: Points, sample: int | None, radii: Any, seed: int, work: Work) -> dict[str, Any]:
     notes = []
     if sample is not None and len(points.rows) > whole("sample", sample, 2):
-        notes.append(
-            f"These figures are for a random sample of {sample:,} of the {len(points.rows):,} words."
-        )
+        notes.append(f"These figures are for a random sample of {sample:,} of the {len(points.rows):,} words.")
         notes += [f"{points.zeros:,} zero vectors were left out before sampling."] * bool(points.zeros)
         points = points.sample(sample, seed)
 
@@ -106,9 +100,7 @@ def _survey(points: Points, sample: int | None, radii: Any, seed: int, work: Wor
         "twonn": near and attempt("TwoNN", lambda: twonn_from(near, points)),
         "mle": near and attempt("MLE", lambda: mle_from(near, points)),
         "spectrum": attempt("spectrum", lambda: spectrum_from(points, 50, every, work)),
-        "structure": attempt(
-            "structure", lambda: structure_from(every, points_of(points, work, FEWEST_POINTS), work)
-        ),
+        "structure": attempt("structure", lambda: structure_from(every, points_of(points, work, FEWEST_POINTS), work)),
     }
     if near and (repeats := len(points.rows) - len(near.chords)):
         notes.append(f"TwoNN and MLE leave out {repeats:,} duplicates and near-duplicates.")

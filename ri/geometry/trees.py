@@ -80,9 +80,7 @@ def filaments(space: Any, word: str | int, k: int = 50, *, threads: int | None =
     rows = np.concatenate([[root], near])
     links = np.where(np.tri(len(rows), k=-1), storage.cosine_matrix(rows, work), -2)
     names, parents = [*map(points.name, rows)], links.argmax(axis=1)
-    nodes = (
-        Node(names[i], names[parents[i]], *links[i, [0, parents[i]]].tolist()) for i in range(1, len(rows))
-    )
+    nodes = (Node(names[i], names[parents[i]], *links[i, [0, parents[i]]].tolist()) for i in range(1, len(rows)))
     return Filaments(names[0], Table(nodes))
 
 

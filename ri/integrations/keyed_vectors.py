@@ -23,12 +23,8 @@ def from_gensim(vectors: Any) -> Space:
     vectors = getattr(vectors, "wv", vectors)
     if not hasattr(vectors, "index_to_key"):
         raise ValueError(f"expected gensim's KeyedVectors or a trained model, not {vectors!r:.60}")
-    rows = [
-        row for row, key in enumerate(vectors.index_to_key) if key is not None
-    ]  # None pads after duplicates
-    counts = vectors.expandos["count"][rows] if "count" in vectors.expandos else None
+    rows = [row for row, key in enumerate(vectors.index_to_key) if key is not None]  # None pads after duplicates
+    counts: Any = vectors.expandos["count"][rows] if "count" in vectors.expandos else None
     if np.array_equal(counts, len(vectors.index_to_key) - np.array(rows)):  # gensim's stand-in for a file's
         counts = None
-    return Space.from_vectors(
-        [str(vectors.index_to_key[row]) for row in rows], vectors.vectors[rows], counts=counts
-    )
+    return Space.from_vectors([str(vectors.index_to_key[row]) for row in rows], vectors.vectors[rows], counts=counts)

@@ -60,9 +60,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Iterable[Any]) -> np.ndarray:
         check_is_fitted(self)
-        return normalize(
-            self.space_.embed(_listed(X), weighting=self.weighting, threads=self.threads), copy=False
-        )
+        return normalize(self.space_.embed(_listed(X), weighting=self.weighting, threads=self.threads), copy=False)
 
     def fit_transform(self, X: Iterable[Any], y: Any = None) -> np.ndarray:
         texts = _listed(X)  # a generator has to be read twice

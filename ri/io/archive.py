@@ -27,9 +27,7 @@ def write_archive(file: IO[bytes], header: dict[str, Any], arrays: Mapping[str, 
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
         for name, array in arrays.items():
             info = zipfile.ZipInfo(f"{name}.npy")
-            before = (
-                archive.start_dir + 30 + len(info.filename) + 20 + 4
-            )  # fixed part, name, zip64, this field
+            before = archive.start_dir + 30 + len(info.filename) + 20 + 4  # fixed part, name, zip64, this field
             info.extra = struct.pack("<HH", PADDING_FIELD, -before % ALIGNMENT) + bytes(-before % ALIGNMENT)
             with archive.open(info, "w", force_zip64=True) as member:
                 npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(array))
@@ -66,9 +64,7 @@ class Archive:
             raise
         except Exception as error:
             problem = str(error) if isinstance(error, Damaged) else f"{type(error).__name__}: {error!s:.100}"
-            raise ValueError(
-                f"{self.path} is cut short or damaged ({problem}); copy or build it again"
-            ) from None
+            raise ValueError(f"{self.path} is cut short or damaged ({problem}); copy or build it again") from None
 
     def __contains__(self, name: str) -> bool:
         return name in self._members or f"{name}.npy" in self._members

@@ -30,28 +30,20 @@ def _spelled(words: list[str], format: str, spaces: str | None) -> list[str]:
     if spaces is not None:
         words = [re.sub(SEPARATORS, lambda _: spaces, word) for word in words]
         if len(set(words)) < len(words):
-            raise ValueError(
-                f"with {spaces!r} for their spaces, two words would be the same; choose another mark"
-            )
+            raise ValueError(f"with {spaces!r} for their spaces, two words would be the same; choose another mark")
     for word in words:
         if not word or forbidden.search(word):
-            raise ValueError(
-                f"{format} cannot hold the word {word!r:.60}; use npz, or spaces='_' (--spaces _)"
-            )
+            raise ValueError(f"{format} cannot hold the word {word!r:.60}; use npz, or spaces='_' (--spaces _)")
     return words
 
 
-def _write_lines(
-    file: IO[bytes], words: list[str], slabs: Iterator[np.ndarray], format: str, work: Work
-) -> None:
+def _write_lines(file: IO[bytes], words: list[str], slabs: Iterator[np.ndarray], format: str, work: Work) -> None:
     labels = (b"" if format == "projector" else f"{word} ".encode() for word in words)
     for slab in slabs:
         if format == "word2vec-binary":
             rows = [row.tobytes() for row in slab.astype("<f4", copy=False)]
         else:
-            rows = format_rows(
-                slab, ord("\t" if format == "projector" else " "), work.threads_for(10 * slab.size)
-            )
+            rows = format_rows(slab, ord("\t" if format == "projector" else " "), work.threads_for(10 * slab.size))
         file.write(b"".join([b"%b%b\n" % (next(labels), row) for row in rows]))
 
 
@@ -60,9 +52,7 @@ def _write_npz(file: IO[bytes], words: list[str], slabs: Iterator[np.ndarray], d
         with archive.open("words.npy", "w", force_zip64=True) as member:
             npy.write_array(member, np.array(words))
         with archive.open("vectors.npy", "w", force_zip64=True) as member:
-            npy.write_array_header_1_0(
-                member, {"descr": "<f4", "fortran_order": False, "shape": (len(words), dim)}
-            )
+            npy.write_array_header_1_0(member, {"descr": "<f4", "fortran_order": False, "shape": (len(words), dim)})
             member.writelines(slab.tobytes() for slab in slabs)
 
 
@@ -98,11 +88,7 @@ def export(
         raise ValueError(f"{format} files are not read compressed; take .{compression} off the name")
     words = _spelled(space.words[: None if limit is None else whole("limit", limit, 1)], format, spaces)
     check_writable(path)
-    size = (
-        len(words)
-        * min(whole("dim", dim or space.dim, 1), space.dim)
-        * (4 if format in ("npz", FORMATS[1]) else 11)
-    )
+    size = len(words) * min(whole("dim", dim or space.dim, 1), space.dim) * (4 if format in ("npz", FORMATS[1]) else 11)
     free = shutil.disk_usage(os.path.dirname(os.path.abspath(path))).free
     if size / (3 if compression else 1) > free and (os.path.isfile(path) or not os.path.exists(path)):
         raise ValueError(
@@ -112,9 +98,7 @@ def export(
     if dim is not None:
         space = space.reduced(dim, threads=threads, progress=progress)
     ranges = work.slabs("writing", np.arange(len(words) + 1) * space.dim, SLAB_NUMBERS)
-    slabs = (
-        space.storage.vectors(np.arange(*span), Work(work.threads, work.memory, False)) for span in ranges
-    )
+    slabs = (space.storage.vectors(np.arange(*span), Work(work.threads, work.memory, False)) for span in ranges)
     with (
         replacing(path) as raw,
         unpacked(raw, compression, "wb") if compression else nullcontext(raw) as file,

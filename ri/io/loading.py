@@ -24,9 +24,7 @@ def _from_zip(path: str) -> Space:
             assert len(words) == len(values), "the words do not match the vectors"
         return space_of(words, values, path)
     if sum(1 for _ in members_of(path)) != 1:
-        raise ValueError(
-            f"{path} is a zip archive, but not of one vector file; unpack it, and load the one you want"
-        )
+        raise ValueError(f"{path} is a zip archive, but not of one vector file; unpack it, and load the one you want")
     members = members_of(path)
     with (source := next(members)).open() as file:
         return read_vectors(file, source.name)

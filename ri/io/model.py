@@ -84,9 +84,7 @@ def _storage(archive: Archive, rows: int, dim: int) -> Storage:
     if "index" in archive:
         index = archive.array("index", np.uint32, None, None)
         contexts = len(index)
-        require(
-            index.size and index.shape[1] % 2 == 0 and index.max() < dim, "an index vector is out of range"
-        )
+        require(index.size and index.shape[1] % 2 == 0 and index.max() < dim, "an index vector is out of range")
     highest = cells.view(np.uint32).reshape(-1, 2)
     whole = len(highest) // 512 * 512  # in long rows, which NumPy compares with SIMD
     highest = np.vstack([highest[:whole].reshape(-1, 512, 2).max(axis=0, initial=0), highest[whole:]])
@@ -103,12 +101,8 @@ def _tally(archive: Archive, origin: Origin, relations: list[str], kept: np.ndar
         digests = archive.array("digests", np.uint64, origin.totals.documents)
         keys = archive.array("arc_keys", np.int64, None)
         word, relation = np.divmod(keys, 1 << RELATION_BITS)
-        require(
-            np.all((word >= 0) & (word < len(words)) & (relation < len(relations))), "an arc is out of range"
-        )
-        require(
-            np.all(keys[1:] > keys[:-1]) and np.all(digests[1:] >= digests[:-1]), "a list is out of order"
-        )
+        require(np.all((word >= 0) & (word < len(words)) & (relation < len(relations))), "an arc is out of range")
+        require(np.all(keys[1:] > keys[:-1]) and np.all(digests[1:] >= digests[:-1]), "a list is out of order")
         enough = np.count_nonzero(frequency >= origin.method.min_count)
         require(frequency.min() > 0 and enough >= len(kept), "its counts do not fit its words")
         counts = Packed(archive.offsets("count_offsets", len(words), len(data)), data, 0)
@@ -130,9 +124,7 @@ def read_model(archive: Archive) -> Space:
         settings = dict(header["method"] or {})
         method = METHODS[settings.pop("name")](**settings) if settings else None
         totals = Totals(**header["corpus"]) if header["corpus"] else None
-        origin = Origin(
-            method, Tokenizer(**header["tokenizer"]), totals, None, (*map(float, header["losses"]),)
-        )
+        origin = Origin(method, Tokenizer(**header["tokenizer"]), totals, None, (*map(float, header["losses"]),))
         words = _words(archive, "word")
         frequency = archive.array("frequency", np.int64, len(words)) if "frequency" in archive else None
         if isinstance(method, Scheme):

@@ -74,7 +74,7 @@ def _text_blocks(chunks: Iterator[bytes], dim: int, name: str, first_line: int) 
             words, numbers = zip(*[lines[i].split(None, 1) for i in filled], strict=True)
             values = np.loadtxt(numbers, np.float32, comments=None, ndmin=2, encoding="ascii")
         except ValueError:
-            values = np.empty(0)
+            values = np.empty(0, np.float32)
         if values.shape != (len(filled), dim):
             rows = [_split(lines[i], dim, f"{name}, line {at}") for i, at in zip(filled, places, strict=True)]
             with np.errstate(over="ignore"):
@@ -95,9 +95,7 @@ def _binary_blocks(chunks: Iterator[bytes], dim: int, name: str) -> Iterator[Blo
             at = space + size
             vectors.append(data[space + 1 : at])
         data = data[at:]
-        yield Block(
-            words, np.frombuffer(b"".join(vectors), "<f4").reshape(-1, dim), done + 1 + np.arange(len(words))
-        )
+        yield Block(words, np.frombuffer(b"".join(vectors), "<f4").reshape(-1, dim), done + 1 + np.arange(len(words)))
         done += len(words)
         if len(data) > LONGEST_WORD + size:
             break
@@ -126,9 +124,7 @@ def space_of(words: list[bytes], values: np.ndarray, name: str) -> Space:
         first = dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))
         rows = sorted(first.values())
         words, values = [words[row] for row in rows], values[rows]
-        warnings.warn(
-            f"{name} repeats words {repeats:,} times; the first vector of each is kept", stacklevel=4
-        )
+        warnings.warn(f"{name} repeats words {repeats:,} times; the first vector of each is kept", stacklevel=4)
     return Space(Arena.of(words), dense_storage(values, Work.of(), copy=False), None, Origin())
 
 
@@ -145,9 +141,7 @@ def read_vectors(file: IO[bytes], name: str) -> Space:
         widths = Counter(map(_trailing_numbers, [line for line in head.splitlines() if line.strip()][:20]))
         stated, dim = None, max(widths, key=widths.__getitem__, default=0)
     if not 0 < dim <= MAX_DIM:
-        raise ValueError(
-            f"{name}, line 1: this is neither a model nor word vectors; to make a model, use ri build"
-        )
+        raise ValueError(f"{name}, line 1: this is neither a model nor word vectors; to make a model, use ri build")
     chunks = chain([head], iter(lambda: file.read(CHUNK), b""))
     if header and not _is_text(head, dim):
         unit, blocks = "entry", _binary_blocks(chunks, dim, name)

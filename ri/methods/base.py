@@ -79,9 +79,7 @@ class CountMethod(Scheme, Method):
         storage = self.reduce(profile, work) if len(profile.selection.columns) else None
         if storage is None or not len(storage.nonzero()):
             raise self.too_small(profile, source)
-        return Space(
-            profile.words, storage, profile.frequency, Origin(self, tally.tokenizer, tally.totals, tally)
-        )
+        return Space(profile.words, storage, profile.frequency, Origin(self, tally.tokenizer, tally.totals, tally))
 
     def too_small(self, profile: Profile, source: str) -> ValueError:
         advice = "lower stop_contexts" if self.stop_contexts else "use weighting='count'"

@@ -12,9 +12,7 @@ from ri.space.space import Space
 
 def as_method(method: Method | None) -> Method:
     if not isinstance(method, Method | None):
-        raise ValueError(
-            f"method must be an object such as ri.RandomIndexing() or ri.SVD(), not {method!r:.60}"
-        )
+        raise ValueError(f"method must be an object such as ri.RandomIndexing() or ri.SVD(), not {method!r:.60}")
     return method or RandomIndexing()
 
 

@@ -58,9 +58,7 @@ def forget(
     try:
         tally = combine([space.origin.tally, other], contexts_of(method), work, -1)
     except NotAdded as error:
-        raise ValueError(
-            f"cannot forget {name}: {error}; pass whole documents, cut as they were added"
-        ) from None
+        raise ValueError(f"cannot forget {name}: {error}; pass whole documents, cut as they were added") from None
     return method.from_tally(tally, "the text that is left", work)
 
 

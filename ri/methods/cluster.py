@@ -3,6 +3,7 @@
 import os
 from collections import Counter, deque
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -51,29 +52,22 @@ def _add(parts: list[Packed], new_columns: list[np.ndarray], columns: int) -> Pa
     return add_counts([Addend(part, np.arange(len(part)), new) for part, new in pairs], columns, _work())
 
 
-def _summed(
-    client: Any, tallies: list[Any], outlines: list[Tally], layout: Plan, slots: int, work: Work
-) -> Packed:
+def _summed(client: Any, tallies: list[Any], outlines: list[Tally], layout: Plan, slots: int, work: Work) -> Packed:
     """Blocks of rows are summed on the workers, and arrive in order, a few at a time."""
     rows = [row_for for row_for, _ in layout.places]
     running = offsets_of(
-        3 * sum(tally.counts.sizes(row_for) for tally, row_for in zip(outlines, rows, strict=True)) + 8
+        3 * np.sum([t.counts.sizes(row_for) for t, row_for in zip(outlines, rows, strict=True)], axis=0) + 8
     )
     block = min(BLOCK_BYTES, int(running[-1]) // (2 * slots) + 1)
-    edges = np.unique(
-        np.append(np.searchsorted(running, np.arange(0, running[-1], block)), len(running) - 1)
-    ).tolist()
+    edges = np.unique(np.append(np.searchsorted(running, np.arange(0, running[-1], block)), len(running) - 1)).tolist()
     new_columns = [client.submit(np.copy, new_column, pure=False) for _, new_column in layout.places]
-    spans, pending = deque(zip(edges, edges[1:], strict=False)), deque[Any]()
+    spans, pending = deque(pairwise(edges)), deque[Any]()
     spool, sizes = work.spool(int(running[-1]) * 2), [np.empty(0, np.int64)]
     with work.bar("summing", len(spans)) as advance:
         while spans or pending:
             while spans and len(pending) < 2 * slots:
                 start, stop = spans.popleft()
-                parts = [
-                    client.submit(_cut, t, r[start:stop], pure=False)
-                    for t, r in zip(tallies, rows, strict=True)
-                ]
+                parts = [client.submit(_cut, t, r[start:stop], pure=False) for t, r in zip(tallies, rows, strict=True)]
                 pending.append(client.submit(_add, parts, new_columns, layout.columns, pure=False))
             counts = pending.popleft().result()
             spool.append(counts.data)
@@ -84,13 +78,9 @@ def _summed(
 
 def build_on(client: Any, corpus: Corpus, method: Method, work: Work) -> Space:
     if not isinstance(method, CountMethod) or corpus.shuffle_seed is not None:
-        raise ValueError(
-            "a cluster builds RandomIndexing, Counts and SVD from unshuffled text; leave out the client"
-        )
+        raise ValueError("a cluster builds RandomIndexing, Counts and SVD from unshuffled text; leave out the client")
     corpus, slots, modes = method.prepare(corpus), max(sum(client.nthreads().values()), 1), Counter[str]()
-    size = (
-        sum(os.path.getsize(path) for path in corpus.paths if os.path.isfile(path)) or SHARD_BYTES[1] * slots
-    )
+    size = sum(os.path.getsize(path) for path in corpus.paths if os.path.isfile(path)) or SHARD_BYTES[1] * slots
     shards = shards_of(corpus, int(np.clip(size // slots + 1, *SHARD_BYTES)), modes)
     tallies = [client.submit(_count, shard, method, pure=False) for shard in shards]
     outlines = []
@@ -110,6 +100,4 @@ def connect(address: str) -> Any:
     try:
         return optional("distributed", "'dask[distributed]'").Client(address, timeout=CONNECT_SECONDS)
     except OSError:
-        raise OSError(
-            f"no Dask scheduler answers at {address}; check the address, and that it runs"
-        ) from None
+        raise OSError(f"no Dask scheduler answers at {address}; check the address, and that it runs") from None

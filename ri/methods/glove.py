@@ -59,13 +59,13 @@ class GloVe(TrainedMethod):
         require_room(20 * cells, f"GloVe's {cells:,} counts", "narrow the window or raise min_count")
         words, contexts = starting_rows(kept, self.dim, 0, rng), starting_rows(kept, self.dim, 1, rng)
         groups = int(np.clip(words.nbytes // GROUP_BYTES, 8, MOST_GROUPS))
-        offsets, entries = _native.sgd.deal(
-            counts.starts, counts.cells.view(np.uint8), groups, self.seed, work.threads
-        )
+        offsets, entries = _native.sgd.deal(counts.starts, counts.cells.view(np.uint8), groups, self.seed, work.threads)
         sizes, threads = np.diff(offsets), work.threads_for(10 * cells / groups)
         # Most cells of real text weigh little, and take a larger rate than a table of full cells can bear.
-        weights = np.minimum(counts.cells["weight"][:: cells // 10**5 + 1] / self.x_max, 1) ** POWER
-        rate = self.learning_rate / float(weights.mean() if cells else 1) ** 0.5
+        sample = counts.cells["weight"][:: cells // 10**5 + 1] if cells else np.ones(1)
+        weights = np.minimum(sample / self.x_max, 1) ** POWER
+        rate = self.learning_rate / float(weights.mean()) ** 0.5
+        untrained = float(np.mean(weights * np.log(sample) ** 2))
         del counts
 
         def epoch_of(epoch: int) -> Epoch:
@@ -80,5 +80,5 @@ class GloVe(TrainedMethod):
                     size,
                 )
 
-        losses = self.run_epochs(epoch_of, words[:, : self.dim], stream.totals.tokens, work)
+        losses = self.run_epochs(epoch_of, words[:, : self.dim], untrained, stream.totals.tokens, work)
         return self.space_of(words[:, : self.dim] + contexts[:, : self.dim], losses, stream, corpus, work)

@@ -1,13 +1,11 @@
 """A vector for a word that a space has never met."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ri._support.work import Work
-from ri.corpus.corpus import as_corpus
+from ri.corpus.corpus import CorpusLike, as_corpus
 from ri.corpus.encoder import BREAK
 from ri.corpus.stream import Stream
 from ri.counts.contexts import Windows, contexts_of
@@ -52,15 +50,11 @@ def _added(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
     cells = Profile(tally, scheme, np.arange(len(tally.words)), work).counts(np.array([word])).cells
     cells = cells[cells["context"] != word]
     rows = np.array([*map(space.lexicon.find, tally.words.take(cells["context"]).tolist())], np.int64)
-    amounts = (cells["weight"] * space.word_weights()[rows] * np.nan_to_num(space.storage.scales[rows]))[
-        rows >= 0
-    ]
-    return np.sum(space.storage.vectors(rows[rows >= 0], work) * amounts[:, None], axis=0, dtype=np.float32)
+    amounts = (cells["weight"] * space.word_weights()[rows] * np.nan_to_num(space.storage.scales[rows]))[rows >= 0]
+    return amounts.astype(np.float32) @ space.storage.vectors(rows[rows >= 0], work)
 
 
-def infer(
-    space: Space, word: str, sentences: str | Iterable[Any], *, threads: int | None = None
-) -> np.ndarray:
+def infer(space: Space, word: str, sentences: CorpusLike, *, threads: int | None = None) -> np.ndarray:
     """A vector for a word from a few sentences that use it. Pass it to `space.neighbors`.
 
     Random indexing and `Counts` weigh and add its contexts as a build would. Other spaces, and
@@ -79,9 +73,7 @@ def infer(
         raise ValueError(f"{word!r} is not a word in these sentences; give some that use it")
     vector = (_indexed if exact else _added)(space, stream, words.index(spelling), work)
     if not vector.any():
-        raise ValueError(
-            f"the space knows no telling context of {word!r} in these sentences; give more of them"
-        )
+        raise ValueError(f"the space knows no telling context of {word!r} in these sentences; give more of them")
     return vector
 
 

@@ -41,7 +41,13 @@ class RandomIndexing(CountMethod):
     @classmethod
     def paper(cls, **changes: Any) -> RandomIndexing:
         """The setting of "Filaments of Meaning in Word Space", with 100 stop contexts."""
-        settings = {"window": 2, "decay": "flat", "weighting": "count", "min_count": 10, "stop_contexts": 100}
+        settings: dict[str, Any] = {
+            "window": 2,
+            "decay": "flat",
+            "weighting": "count",
+            "min_count": 10,
+            "stop_contexts": 100,
+        }
         return cls(**settings | changes)
 
     def index(self, profile: Profile) -> np.ndarray:
@@ -59,7 +65,5 @@ def index_vector(word: str, *, dim: int = 10_000, nonzeros: int = 10, seed: int 
     """The index vector of a word, dense: the same on every machine and in every version."""
     method, name = RandomIndexing(dim=dim, nonzeros=nonzeros, seed=seed), Arena.of([word])
     vector = np.zeros(method.dim, np.float32)
-    vector[index_positions(name.data, name.offsets, seed, dim, nonzeros)[0]] = np.repeat(
-        [1, -1], nonzeros // 2
-    )
+    vector[index_positions(name.data, name.offsets, seed, dim, nonzeros)[0]] = np.repeat([1, -1], nonzeros // 2)
     return vector

@@ -18,7 +18,7 @@ from ri.space.storage import Dense
 
 LINE = 16  # floats in a cache line
 LARGEST_WEIGHT = 1e4
-LARGEST_GROWTH = 4  # of the loss, from where it began
+LARGEST_GROWTH = 2  # of the loss, from where it began
 
 Epoch = Iterator[tuple[float, float, float]]  # the share done, and a loss with the number of its terms
 
@@ -48,30 +48,25 @@ class TrainedMethod(Method):
         )
 
     def run_epochs(
-        self, epoch_of: Callable[[int], Epoch], rows: np.ndarray, tokens: int, work: Work
+        self, epoch_of: Callable[[int], Epoch], rows: np.ndarray, untrained: float, tokens: int, work: Work
     ) -> list[float]:
-        """The mean loss of each epoch."""
+        """The mean loss of each epoch. `untrained` is that of zero vectors."""
         losses: list[float] = []
-        first = 0.0
         with work.bar("training", tokens * self.epochs, " words") as advance:
             for epoch in range(self.epochs):
                 total = terms = 0.0
                 for share, loss, count in epoch_of(epoch):
                     if not np.isfinite(loss):
                         raise self._diverged(epoch)
-                    total, terms, first = total + loss, terms + count, first or loss / max(count, 1)
+                    total, terms = total + loss, terms + count
                     past = ", ".join(f"{value:.3f}" for value in [*losses[-2:], total / max(terms, 1)])
                     advance(share * tokens, f"epoch {epoch + 1}/{self.epochs}, loss {past}")
                 losses.append(total / max(terms, 1))
-                if not max(rows.max(), -rows.min()) < LARGEST_WEIGHT or losses[-1] > LARGEST_GROWTH * max(
-                    first, 1
-                ):
+                if not max(rows.max(), -rows.min()) < LARGEST_WEIGHT or losses[-1] > LARGEST_GROWTH * max(untrained, 1):
                     raise self._diverged(epoch)
         return losses
 
-    def space_of(
-        self, vectors: np.ndarray, losses: list[float], stream: Stream, corpus: Corpus, work: Work
-    ) -> Space:
+    def space_of(self, vectors: np.ndarray, losses: list[float], stream: Stream, corpus: Corpus, work: Work) -> Space:
         if not any(losses):
             raise NoVectors(
                 f"there was nothing to train on: in {corpus.name} ({stream.totals.tokens:,} tokens) no two kept "

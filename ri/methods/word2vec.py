@@ -44,9 +44,7 @@ class Word2Vec(TrainedMethod):
         noise, cost = frequency**NOISE_POWER, padded(self.dim) * (self.window + 1) * (self.negative + 1)
         job = int(np.clip(min(JOB_OPERATIONS / cost, tokens / 64), 16, 10_000))
         tables = self._keep(frequency), _native.sgd.alias_table(noise / noise.sum())
-        trainer = _native.sgd.Word2Vec(
-            inputs, outputs, *tables, self.window, self.negative, self.name == "cbow", job
-        )
+        trainer = _native.sgd.Word2Vec(inputs, outputs, *tables, self.window, self.negative, self.name == "cbow", job)
         starts, threads = np.arange(1, len(stream.ids), job), work.threads_for(tokens)
 
         def epoch_of(epoch: int) -> Epoch:
@@ -58,7 +56,7 @@ class Word2Vec(TrainedMethod):
                 yield len(jobs) / len(starts), *trainer.run(stream.ids, jobs, rates[first:], salt, threads)
                 release(stream.ids)
 
-        losses = self.run_epochs(epoch_of, inputs, tokens, work)
+        losses = self.run_epochs(epoch_of, inputs, (self.negative + 1) * np.log(2), tokens, work)
         return self.space_of(inputs[:, : self.dim], losses, stream, corpus, work)
 
 

@@ -11,9 +11,9 @@ from ri.plot.curves import (
     dimension_curve,
     saturation,
     spectrum,
-)  # noqa: E402
-from ri.plot.pictures import filaments, structure, word_map  # noqa: E402
-from ri.plot.report import report  # noqa: E402
+)
+from ri.plot.pictures import filaments, structure, word_map
+from ri.plot.report import report
 
 __all__ = [
     "angle_densities",

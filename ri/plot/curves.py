@@ -32,9 +32,7 @@ def angle_densities(dims: Iterable[float] = (3, 10, 1000), *, ax: Axes | None = 
     """Figure 1: the angle between random directions, each density scaled to a peak of 1."""
     ax, degrees = axes(ax, ANGLE, "Density, relative to its peak"), np.linspace(0, 180, 3601)
     for i, dim in enumerate(dims):
-        ax.plot(
-            degrees, density(degrees, dim) / density(90, dim), color=COLOURS[i % 7], label=f"d = {dim:,.0f}"
-        )
+        ax.plot(degrees, density(degrees, dim) / density(90, dim), color=COLOURS[i % 7], label=f"d = {dim:,.0f}")
     ax.set(xlim=(0, 180), ylim=(0, 1.05), xticks=range(0, 181, 30))
     ax.legend(frameon=False)
     return ax
@@ -77,20 +75,14 @@ def angle_tail(angles: Angles, shuffled: Angles | None = None, *, ax: Axes | Non
     return ax
 
 
-def dimension_curve(
-    curve: Sequence[Step], shuffled: Sequence[Step] | None = None, *, ax: Axes | None = None
-) -> Axes:
+def dimension_curve(curve: Sequence[Step], shuffled: Sequence[Step] | None = None, *, ax: Axes | None = None) -> Axes:
     """Local dimension against radius, with its 95% band. `curve` comes from `Angles.curve`."""
     ax = axes(ax, "Radius (degrees)", "Local dimension")
     for steps, colour, label in ((curve, REAL, "observed"), (shuffled or [], SHUFFLED, "shuffled text")):
-        known = np.array(
-            [((s.inner + s.outer) / 2, s.dimension, s.low, s.high) for s in steps if s.dimension]
-        )
+        known = np.array([((s.inner + s.outer) / 2, s.dimension, s.low, s.high) for s in steps if s.dimension])
         if len(known):
             ax.plot(known[:, 0], known[:, 1], "o-", color=colour, markersize=3, label=label)
-            ax.fill_between(
-                known[:, 0], np.maximum(known[:, 2], 0.5), known[:, 3], color=colour, alpha=0.2, lw=0
-            )
+            ax.fill_between(known[:, 0], np.maximum(known[:, 2], 0.5), known[:, 3], color=colour, alpha=0.2, lw=0)
     if ax.lines:
         _plain_log(ax)
         ax.legend(frameon=False, loc="upper left")

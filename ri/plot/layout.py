@@ -28,9 +28,7 @@ def principal_plane(cosines: np.ndarray) -> np.ndarray:
     return plane * np.where(plane[np.abs(plane).argmax(axis=0), [0, 1]] < 0, -1, 1)
 
 
-def project(
-    space: Space, words: Sequence[str] | str, k: int = 40, method: str = "tsne", seed: int = 0
-) -> Table[Place]:
+def project(space: Space, words: Sequence[str] | str, k: int = 40, method: str = "tsne", seed: int = 0) -> Table[Place]:
     """Coordinates for a list of words, or for one word and its k neighbours.
 
     With under 8 words t-SNE has nothing to go on, and PCA is used.
@@ -43,11 +41,7 @@ def project(
         raise ValueError(f"a map takes 2 to {MAX_WORDS:,} words")
     cosines = space.storage.cosine_matrix(rows, Work.of(1))
     plane = principal_plane(cosines)
-    if (
-        one_of("method", method, PROJECTIONS) == "tsne"
-        and len(rows) >= FEWEST_FOR_TSNE
-        and plane.std() > 1e-6
-    ):
+    if one_of("method", method, PROJECTIONS) == "tsne" and len(rows) >= FEWEST_FOR_TSNE and plane.std() > 1e-6:
         tsne = optional("sklearn.manifold", "scikit-learn").TSNE
         settings: dict[str, Any] = {"perplexity": min(30, (len(rows) - 1) / 4), "random_state": seed}
         start = plane / plane[:, 0].std() * 1e-4

@@ -57,20 +57,18 @@ def map_size(words: int) -> tuple[float, float]:
 def draw_map(places: Sequence[Place], ax: Axes, first_bold: bool) -> Axes:
     ax.set_axis_off()
     ax.figure.draw_without_rendering()  # type: ignore[union-attr]
-    bounds, plane = ax.get_window_extent().size, np.array([place[1:] for place in places])
+    bounds, plane = np.array(ax.get_window_extent().size), np.array([place[1:] for place in places])
     plane -= (plane.max(axis=0) + plane.min(axis=0)) / 2
     points = bounds / 2 + plane * np.min(0.86 * bounds / np.maximum(np.ptp(plane, axis=0), 1e-6))
     ax.set(xlim=(0, bounds[0]), ylim=(0, bounds[1]))
     ax.scatter(points[:, 0], points[:, 1], s=9, color=REAL, linewidths=0)
-    style = {"ha": "center", "va": "center", "size": 10 if len(places) < 80 else 8, "in_layout": False}
+    style: dict[str, Any] = {"ha": "center", "va": "center", "size": 10 if len(places) < 80 else 8, "in_layout": False}
     labels = [ax.text(0, 0, cell_text(place.word)[:40], **style, **word_style()) for place in places]
     if first_bold:
         labels[0].set(weight="bold", color=COLOURS[1])
     with warnings.catch_warnings(action="ignore"):  # a missing glyph is reported when it is drawn
         sizes = np.array([label.get_window_extent().size for label in labels]) * (1.06, 1.1) + 1
-    for label, point, centre, size in zip(
-        labels, points, label_centres(points, sizes, bounds), sizes, strict=True
-    ):
+    for label, point, centre, size in zip(labels, points, label_centres(points, sizes, bounds), sizes, strict=True):
         label.set_position(centre)
         edge = np.clip(point, centre - size / 2, centre + size / 2)
         if np.hypot(*(edge - point)) > size[1] / 2:

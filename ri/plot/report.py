@@ -31,8 +31,8 @@ def _figures(survey: Survey) -> list[str]:
     own = [angles.global_dimension] if (angles.global_dimension or 0) >= 2 else []
     curves.angle_densities([3, 10, 1000, *filter(None, own)], ax=densities.subplots())
     left, right = observed.subplots(1, 2)
-    curves.angle_distribution(angles, other and other.angles, ax=left)
-    curves.angle_tail(angles, other and other.angles, ax=right)
+    curves.angle_distribution(angles, other.angles if other else None, ax=left)
+    curves.angle_tail(angles, other.angles if other else None, ax=right)
 
     panels = shapes.subplots(1, 4)
     models = (
@@ -46,12 +46,10 @@ def _figures(survey: Survey) -> list[str]:
         pictures.structure(survey.points, title="this space", words=800, ax=panels[3])
 
     left, right = dimension.subplots(1, 2)
-    curves.dimension_curve(survey.curve, other and other.curve, ax=left)
+    curves.dimension_curve(survey.curve, other.curve if other else None, ax=left)
     if survey.spectrum:
         curves.spectrum(survey.spectrum, ax=right)
-    control = (
-        "" if other else " Word frequency alone can give a low dimension too: compare with shuffled text."
-    )
+    control = "" if other else " Word frequency alone can give a low dimension too: compare with shuffled text."
     return [
         _figure(
             densities,

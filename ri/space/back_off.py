@@ -15,7 +15,7 @@ from ri.space.storage import Factored
 
 LETTERS = 24  # of each word that are compared
 REACH = 12  # places in the alphabetical list
-CONFIRMED = 0.01  # of the cosine beyond chance, times the likeness of the spellings
+CONFIRMED = 0.02  # of the cosine beyond chance, times the likeness of the spellings
 RELATIVES = 3
 STRONGEST = 60  # contexts that a word borrows
 
@@ -25,7 +25,7 @@ def _alike(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     spelled = np.array(words, f"U{LETTERS}")
     order = np.array(sorted(range(len(words)), key=words.__getitem__))
     letters = spelled.view(np.uint32).reshape(-1, LETTERS)
-    order = order[~(letters - np.uint32(ord("0")) < 10).any(axis=1)[order]]  # 1990 is no form of 1999
+    order = order[~(letters[order] - np.uint32(ord("0")) < 10).any(axis=1)]  # 1990 is no form of 1999
     letters, sizes = letters[order], np.char.str_len(spelled)[order]
     with_next = shared = (letters[1:] != letters[:-1]).argmax(axis=1)
     found = []
@@ -75,9 +75,7 @@ def full_weights(profile: Profile, work: Work) -> Weights:
         return weights
     pairs = pairs[np.argsort(first[pairs], kind="stable")]
     common = _commonness(own, work)
-    cosines = (
-        own.pair_cosines(first[pairs], second[pairs], work) - common[first[pairs]] * common[second[pairs]]
-    )
+    cosines = own.pair_cosines(first[pairs], second[pairs], work) - common[first[pairs]] * common[second[pairs]]
     pairs = pairs[cosines * likeness[pairs] > CONFIRMED]
     pairs = pairs[_among_best(first[pairs], second[pairs], merit[pairs], RELATIVES)]
     if not len(pairs):

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 FILLER = "q7zx0w9k4v2j"  # a word that no space has, which keeps an empty text from being dropped
 
 
-def _filled(
-    texts: Iterable[Any], function: Callable[[str], Iterable[str]] | None, space: Space
-) -> Iterator[Any]:
+def _filled(texts: Iterable[Any], function: Callable[[str], Iterable[str]] | None, space: Space) -> Iterator[Any]:
     for text in texts:
         if isinstance(text, str) and function is None:
             yield f"{FILLER} {text}"

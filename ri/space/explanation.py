@@ -69,9 +69,7 @@ def contexts(profile: Profile, row: int, k: int, relation: str | None) -> Table[
         return Table(found)
     known = profile.kind.relations(profile.tally)
     if relation not in known:
-        choices = (
-            f"its relations are {', '.join(known[:40])}" if known else "build it with context='direction'"
-        )
+        choices = f"its relations are {', '.join(known[:40])}" if known else "build it with context='direction'"
         raise ValueError(f"this space has no relation {relation!r}; {choices}")
     return Table([context for context in found if context.context.startswith(f"{relation}:")][:k])
 
@@ -81,9 +79,7 @@ def explain(space: Space, a: str, b: str, k: int) -> Explanation:
     (ids_a, weights_a, counts_a), (ids_b, weights_b, counts_b) = (_own(profile, row) for row in rows)
     shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
     full_a, full_b = map(space.origin.weights_of(space.storage).row, rows)
-    _, at_a, at_b = np.intersect1d(
-        full_a["context"], full_b["context"], assume_unique=True, return_indices=True
-    )
+    _, at_a, at_b = np.intersect1d(full_a["context"], full_b["context"], assume_unique=True, return_indices=True)
     values_a, values_b = (cells["weight"].astype(np.float64) for cells in (full_a, full_b))
     unit = 1 / np.sqrt(np.sum(values_a**2) * np.sum(values_b**2))
     shares = weights_a[in_a] * weights_b[in_b] * unit
@@ -93,6 +89,4 @@ def explain(space: Space, a: str, b: str, k: int) -> Explanation:
     cosine, own = space.similarity(a, b), float(shares.sum())
     listed = Table(map(Share, profile.labels(shared[top]), *columns))
     words = space.words[rows[0]], space.words[rows[1]]
-    return Explanation(
-        *words, cosine, listed, own - float(shares[top].sum()), borrowed, cosine - own - borrowed
-    )
+    return Explanation(*words, cosine, listed, own - float(shares[top].sum()), borrowed, cosine - own - borrowed)

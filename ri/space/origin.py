@@ -26,17 +26,21 @@ class Origin:
     counts: Tally | Callable[[], Tally] | None = None  # a saved model's are read when first needed
     losses: tuple[float, ...] = ()
 
+    def _no_counts(self) -> ValueError:
+        kind = f"was trained by {type(self.method).__name__}" if self.method else "holds only vectors"
+        return ValueError(f"this needs counts, and this space {kind}; use RandomIndexing, Counts or SVD")
+
     @property
     def scheme(self) -> Scheme:
-        if self.counts is None or not isinstance(self.method, Scheme):
-            kind = f"was trained by {type(self.method).__name__}" if self.method else "holds only vectors"
-            raise ValueError(f"this needs counts, and this space {kind}; use RandomIndexing, Counts or SVD")
+        if not isinstance(self.method, Scheme):
+            raise self._no_counts()
         return self.method
 
     @property
     def tally(self) -> Tally:
-        counts = self.scheme and self.counts
-        assert counts is not None
+        counts = self.counts
+        if counts is None:
+            raise self._no_counts()
         self.counts = tally = counts() if callable(counts) else counts
         return tally
 

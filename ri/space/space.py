@@ -161,9 +161,7 @@ class Space(Facts):
     def _table(self, rows: np.ndarray, cosines: np.ndarray) -> Table[Neighbor]:
         return Table(map(Neighbor, map(self.words.__getitem__, rows.tolist()), cosines.tolist()))
 
-    def neighbors(
-        self, query: Query, k: int = 10, *, where: Any = None, threads: int | None = None
-    ) -> Table[Neighbor]:
+    def neighbors(self, query: Query, k: int = 10, *, where: Any = None, threads: int | None = None) -> Table[Neighbor]:
         """The k words nearest to a word or vector, as (word, cosine), nearest first.
 
         `where` is a boolean for each of `words`, and limits the search to those that are true.
@@ -213,9 +211,7 @@ class Space(Facts):
         """
         if one_of("rule", rule, ("add", "mul")) == "add":
             return self.combine([b, c], [a], k, threads=threads)
-        rows, _ = self._best(
-            multiplied(*(self.cosines(word, threads=threads) for word in (a, b, c))), k, [a, b, c]
-        )
+        rows, _ = self._best(multiplied(*(self.cosines(word, threads=threads) for word in (a, b, c))), k, [a, b, c])
         target = self._unit(b) - self._unit(a) + self._unit(c)
         return self._table(rows, self.cosines(target, threads=threads)[rows])
 

@@ -51,9 +51,7 @@ def leading(
 
 def principal(matrix: Storage, rank: int, seed: int, work: Work) -> tuple[np.ndarray, np.ndarray]:
     """(U S, S) of a storage."""
-    require_room(
-        12 * max(matrix.shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count"
-    )
+    require_room(12 * max(matrix.shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count")
     flipped = matrix.transposed()
     return leading(
         lambda block: matrix.times(block, work),

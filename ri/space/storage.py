@@ -76,9 +76,7 @@ class Storage:
 
     def vectors(self, rows: np.ndarray, work: Work) -> np.ndarray:
         dim = self.shape[1]
-        require_room(
-            4 * len(rows) * dim, f"{len(rows):,} dense vectors", "ask for fewer, or reduce the space"
-        )
+        require_room(4 * len(rows) * dim, f"{len(rows):,} dense vectors", "ask for fewer, or reduce the space")
         matrix, out = self.matrix(), np.zeros((len(rows), dim), np.float32)
         for start, stop in work.paced("expanding", len(rows), 64):
             matrix.add_rows(rows[start:stop], out[start:stop], work.threads_for((stop - start) * dim))
@@ -109,9 +107,7 @@ class Storage:
         part, cosines = self.subset(rows), np.empty((len(rows), len(rows)))
         for start in range(0, len(rows), 128):
             some = np.arange(start, min(start + 128, len(rows)))
-            cosines[some] = (
-                part.times((part.vectors(some, work) * part.scales[some, None]).T, work).T * part.scales
-            )
+            cosines[some] = part.times((part.vectors(some, work) * part.scales[some, None]).T, work).T * part.scales
         cosines = np.clip((cosines + cosines.T) / 2, -1, 1)
         np.fill_diagonal(cosines, 1)
         return cosines
@@ -208,9 +204,7 @@ class Factored(Storage):
             return flipped.times
         contexts, nonzeros = self.index.shape
         signs = np.tile(np.repeat(np.array([1, -1], np.float32), nonzeros // 2), contexts)
-        index = csc_array(
-            (signs, self.index.ravel(), np.arange(contexts + 1) * nonzeros), (self.dim, contexts)
-        )
+        index = csc_array((signs, self.index.ravel(), np.arange(contexts + 1) * nonzeros), (self.dim, contexts))
         return lambda block, work: index @ flipped.times(block, work)
 
 
@@ -224,9 +218,7 @@ def dense_storage(matrix: Any, work: Work, copy: bool = True) -> Dense:
     except (TypeError, ValueError):
         raise ValueError("vectors must be a matrix of real numbers, with rows of one length") from None
     if values.ndim != 2 or not values.size or values.shape[1] > MAX_DIM:
-        raise ValueError(
-            f"vectors must be a matrix with 1 to {MAX_DIM:,} columns, not of shape {values.shape}"
-        )
+        raise ValueError(f"vectors must be a matrix with 1 to {MAX_DIM:,} columns, not of shape {values.shape}")
     storage = Dense(values=values).measured(work)
     wrong = np.flatnonzero(~(storage.lengths < 1e37))
     if len(wrong):
