@@ -4,12 +4,12 @@ import tempfile
 
 import click
 
-from bench import building, exploring, formats, growing, measure, measuring, scoring, searching, training
+from bench import building, exploring, formats, growing, measure, measuring, scoring, searching, sweep, training
 from bench.inputs import Inputs
 
 GROUPS = {
     group.__name__: group
-    for module in (building, searching, measuring, scoring, training, growing, formats, exploring)
+    for module in (building, searching, measuring, scoring, training, growing, formats, exploring, sweep)
     for group in module.GROUPS
 }
 

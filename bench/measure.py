@@ -43,9 +43,9 @@ def timed(function, *arguments, **options):
 
 
 def best(function, *arguments, **options):
-    """The least time of up to 200 calls, repeated while patience lasts."""
+    """The least time of up to 200 calls, repeated while patience lasts, and longer for the first three."""
     times = []
-    while not times or (len(times) < 200 and sum(times) < PATIENCE):
+    while not times or (len(times) < 200 and sum(times) < PATIENCE * (5 if len(times) < 3 else 1)):
         times.append(timed(function, *arguments, **options)[0])
     return min(times)
 
