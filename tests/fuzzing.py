@@ -20,7 +20,13 @@ import ri
 from ri.io.archive import write_archive
 
 MODELS = Path(__file__).with_name("models")
-SPLINTERS = [*(bytes([byte]) for byte in b'\0\t\n\r "\',-.:;#|_09e\x80\xc3\xff'), b"\n\n", b"9" * 12, b"9" * 400, b"nan"]
+SPLINTERS = [
+    *(bytes([byte]) for byte in b"\0\t\n\r \"',-.:;#|_09e\x80\xc3\xff"),
+    b"\n\n",
+    b"9" * 12,
+    b"9" * 400,
+    b"nan",
+]
 SPLINTERS += [c.encode() for c in "\u0301\u200c\u2028\u0085\ufeff語กİ²٣"] + [b"x" * 1100, b"1e99", b"-1"]
 ROW = "{}\t{}\t_\tNOUN\t_\t_\t{}\tobj\t_\t_\n".format
 SEEDS = {

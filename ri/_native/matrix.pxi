@@ -103,20 +103,21 @@ cdef inline float dense_dot(const float* row, const float* query, int64_t dim) n
 
 
 cdef inline float sparse_dot(const Cell* cells, int64_t n, const float* query) noexcept nogil:
-    cdef int64_t i, start, whole = n // 4 * 4
+    cdef int64_t i, j, start, whole = n // 8 * 8
     cdef double total = 0
-    cdef float a, b, c, d
+    cdef float sums[4]
+    cdef float rest = 0
     for start from 0 <= start < whole by RUN:
-        a = b = c = d = 0
-        for i in range(start, min(start + RUN, whole), 4):
-            a += cells[i].weight * query[cells[i].context]
-            b += cells[i + 1].weight * query[cells[i + 1].context]
-            c += cells[i + 2].weight * query[cells[i + 2].context]
-            d += cells[i + 3].weight * query[cells[i + 3].context]
-        total += (a + b) + (c + d)
+        sums[0] = sums[1] = sums[2] = sums[3] = 0
+        for i in range(start, min(start + RUN, whole), 8):
+            prefetch(cells + i + 256)
+            for j in range(8):
+                sums[j & 3] += cells[i + j].weight * query[cells[i + j].context]
+        total += (sums[0] + sums[1]) + (sums[2] + sums[3])
+    prefetch(cells + whole + 256)
     for i in range(whole, n):
-        total += cells[i].weight * query[cells[i].context]
-    return total
+        rest += cells[i].weight * query[cells[i].context]
+    return total + rest
 
 
 cdef void score_rows(const Layout* m, const float* query, int64_t start, int64_t stop, float* out) noexcept nogil:

@@ -3,7 +3,6 @@
 import errno
 import fcntl
 import os
-import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -50,7 +49,7 @@ def _sibling(path: PathLike) -> tuple[str, str]:
     if os.path.isdir(target) or os.fspath(path).endswith(os.sep):
         raise IsADirectoryError(errno.EISDIR, f"cannot write {path}: it is a folder; give a file name")
     folder, name = os.path.split(target)
-    return target, os.path.join(folder, f".{name[:50]}.{secrets.token_hex(4)}.tmp")
+    return target, os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp")
 
 
 def _cannot_write(path: PathLike, error: OSError) -> OSError:

@@ -3,7 +3,6 @@
 import errno
 import mmap
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -67,6 +66,8 @@ def _disk() -> Iterator[None]:
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
+        import tempfile
+
         advice = "free some space, set TMPDIR to a larger disk, or allow more memory"
         raise OSError(error.errno, f"no room for temporary files in {tempfile.gettempdir()}; {advice}") from None
 
@@ -89,6 +90,8 @@ class Spool:
         """An array for the caller to fill with the next `size` bytes."""
         stop = self.size + size
         if self._file is None and stop > self._allowance:
+            import tempfile
+
             self._file = tempfile.TemporaryFile(prefix="ri-")  # noqa: SIM115
             self._write(self._buffer[: self.size])
             self._buffer = np.empty(0, np.uint8)

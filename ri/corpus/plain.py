@@ -137,11 +137,18 @@ def mode_of(head: bytes, documents: str, modes: Counter[str]) -> str:
     return documents
 
 
-def read_small(data: bytes, name: str, documents: str, modes: Counter[str]) -> Text:
-    """A whole UTF-8 file at once. Folders hold many thousands of these."""
-    check_is_text(data, name)
-    data = unix_lines(data)
-    return Text(documents_in(data, mode_of(data, documents, modes)) + b"\n", name, 1)
+def read_small(names: list[str], contents: list[bytes], documents: str, modes: Counter[str]) -> Iterator[Text]:
+    """Whole UTF-8 files. Folders hold many thousands, so one look at them all rules out the rare cases."""
+    joined = np.frombuffer(b".".join([*contents, b""]), np.uint8)
+    controls = np.flatnonzero(joined < 32)
+    if documents in ("auto", "line") and np.all((joined[controls] == 10) & (joined[controls + 1] > 32)):
+        modes["line"] += len(names)
+        yield from (Text(data + b"\n", name, 1) for name, data in zip(names, contents, strict=True))
+        return
+    for name, data in zip(names, contents, strict=True):
+        check_is_text(data, name)
+        data = unix_lines(data)
+        yield Text(documents_in(data, mode_of(data, documents, modes)) + b"\n", name, 1)
 
 
 def read_plain(chunks: Iterable[bytes], name: str, documents: str, modes: Counter[str]) -> Iterator[Text]:

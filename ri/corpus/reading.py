@@ -22,6 +22,8 @@ EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".
 EXTENSIONS |= {".json": "jsonl", ".conllu": "conllu", ".conll": "conllu"}
 ITERABLE = "the documents"
 SMALL_FILE = 1 << 16
+SMALL_BATCH = 128
+PLAIN = (".txt", ".md")
 BATCH_TOKENS = 1 << 17
 
 
@@ -49,14 +51,24 @@ class Reader:
         """The pieces of some files. `modes` counts the files by what a document is in them."""
         as_is = codecs.lookup(self.encoding).name == "utf-8" and self.column is None
         as_is &= self.format in ("auto", "text")
+        names: list[str] = []
+        contents: list[bytes] = []
         for path in paths:
-            if as_is and path.endswith(".txt") and (data := _whole_if_small(path)) is not None:
-                yield plain.read_small(data, path, self.documents, modes)
+            data = _whole_if_small(path) if as_is and path.endswith(PLAIN) else None
+            if data is not None:
+                names.append(path)
+                contents.append(data)
+            if names and (data is None or len(names) == SMALL_BATCH):
+                yield from plain.read_small(names, contents, self.documents, modes)
+                names, contents = [], []
+            if data is not None:
                 continue
             for source in members_of(path) if path.lower().endswith(".zip") else [Source(path)]:
                 with source.open() as file:
                     name = "standard input" if path == STANDARD_INPUT else source.name
                     yield from self.content(plain.utf8_chunks(file, name, self.encoding), name, tokenizer, modes)
+        if names:
+            yield from plain.read_small(names, contents, self.documents, modes)
 
     def content(self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
         kind = self.format_of(name)

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from operator import attrgetter
 from typing import IO, NamedTuple
 
 from ri._support.files import suffixes, unpacked, unpacking
@@ -50,14 +51,12 @@ def _walk(folder: str, seen: set[str]) -> Iterator[str]:
         return
     seen.add(real)
     with os.scandir(folder) as scan:
-        entries = sorted((entry.name, entry.path, entry.is_dir()) for entry in scan)
-    for name, path, is_folder in entries:
-        if _is_clutter(name):
-            continue
-        if is_folder:
-            yield from _walk(path, seen)
+        entries = sorted([entry for entry in scan if not _is_clutter(entry.name)], key=attrgetter("name"))
+    for entry in entries:
+        if entry.is_dir():
+            yield from _walk(entry.path, seen)
         else:
-            yield path
+            yield entry.path
 
 
 def files_at(path: str) -> list[str]:
@@ -73,7 +72,7 @@ def files_at(path: str) -> list[str]:
     found = [file for match in matches for file in (_walk(match, seen) if os.path.isdir(match) else [match])]
     if not found:
         raise ValueError(f"{path} holds no files; name a folder with text in it")
-    return list(dict.fromkeys(found))
+    return found if len(matches) == 1 else list(dict.fromkeys(found))
 
 
 def members_of(path: str) -> Iterator[Source]:

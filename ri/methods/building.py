@@ -5,7 +5,6 @@ from typing import Any
 from ri._support.work import Work
 from ri.corpus.corpus import CorpusLike, as_corpus
 from ri.methods.base import Method
-from ri.methods.cluster import build_on
 from ri.methods.random_indexing import RandomIndexing
 from ri.space.space import Space
 
@@ -40,4 +39,8 @@ def build(
         A `dask.distributed.Client`, whose workers then do the counting.
     """
     method, text, work = as_method(method), as_corpus(corpus), Work.of(threads, progress, memory)
-    return method.build(text, work) if client is None else build_on(client, text, method, work)
+    if client is None:
+        return method.build(text, work)
+    from ri.methods.cluster import build_on
+
+    return build_on(client, text, method, work)

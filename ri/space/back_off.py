@@ -46,7 +46,7 @@ def _among_best(first: np.ndarray, second: np.ndarray, merit: np.ndarray, count:
     """Which pairs are among the `count` best of both their words."""
     by_merit = np.argsort(-merit, kind="stable")
     ends = np.column_stack([first, second])[by_merit].ravel()
-    order = np.argsort(ends, kind="stable")
+    order = np.sort(ends << 32 | np.arange(len(ends))) & 0xFFFFFFFF  # a stable argsort, with SIMD
     rank = np.empty(len(ends), np.int64)
     rank[order] = np.arange(len(ends)) - offsets_of(np.bincount(ends))[ends[order]]
     return by_merit[rank.reshape(-1, 2).max(axis=1, initial=0) < count]
