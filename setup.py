@@ -26,7 +26,7 @@ VARIANTS = {"avx2": AVX2, "avx512": AVX512} if platform.machine() == "x86_64" el
 
 # Never -ffast-math: linking with it changes floating point for the whole process.
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=fast"]
-SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+SANITIZERS = ["-O1", "-g", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 
 HEADER = """#ifndef RI_H
 #define RI_H

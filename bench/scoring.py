@@ -30,7 +30,7 @@ def svd(inputs):
 
     space = ri.build(inputs.school, ri.SVD())
     seconds, (u, s, _) = timed(randomized_svd, space.to_sparse()[0], 300, n_iter=4, random_state=0)
-    ours = best(space.method.reduce, space.origin.profile, Work.of())
+    ours = best(space.method.reduce, space.profile, Work.of())
     yield Result("Weighting and rank-300 SVD, against scikit-learn's SVD alone", ours, seconds, ">=", 5)
     theirs = inputs.score(ri.Space.from_vectors(space.words, u * s**0.25))
     yield Result("The same, score", inputs.score(space), theirs, ">=", -0.003, "score")

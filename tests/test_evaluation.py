@@ -22,6 +22,7 @@ LAYOUTS = {
     "columns": ("word1\tword2\tPOS\tconc\tSimLex999\n", "{}\t{}\tN\t1.5\t{}\n"),
     "verbs": ("", "{}\t{}\tV\t{}\tSYNONYMS\n"),
     "index": (",word1,word2,similarity\n", "7,{},{},{}\n"),
+    "padded": ("word1, word2, score\n", "{}, {}, {}\n"),
     "tags": ("", "{}-n {}-v {}\n"),
 }
 

@@ -2,9 +2,22 @@ import re
 
 from helpers import ROOT
 
-LAYERS = (
-    "_native _core _support corpus counts space methods io geometry analysis integrations plot explorer cli".split()
-)  # noqa: SIM905
+LAYERS = [
+    "_native",
+    "_core",
+    "_support",
+    "corpus",
+    "counts",
+    "space",
+    "methods",
+    "io",
+    "geometry",
+    "analysis",
+    "integrations",
+    "plot",
+    "explorer",
+    "cli",
+]
 
 
 def test_imports_point_only_one_way():

@@ -51,6 +51,11 @@ def test_any_flipped_byte_or_cut_is_caught_or_harmless(model, space, tmp_path):
         lambda header, arrays: arrays["counts"].fill(255),
         lambda header, arrays: arrays.update(lengths=arrays["lengths"][1:]),
         lambda header, arrays: header.update(dim=2**40),
+        lambda header, arrays: header["corpus"].update(files="a"),
+        lambda header, arrays: header["tokenizer"].update(language=1.5),
+        lambda header, arrays: header["method"].update(min_count=250),
+        lambda header, arrays: header["method"].update(stop_contexts=3),
+        lambda header, arrays: arrays["all_words"].put(3, 128),
         lambda header, arrays: header["method"].update(name="other"),
     ],
 )

@@ -72,7 +72,8 @@ cdef class Summer:
         cdef const Layout* m = &self.matrix.m
         cdef const Cell* terms = <Cell*>u8(term_array)
         cdef int64_t first, i, count = out.shape[0], skip = -<uintptr_t>&self.scratch[0, 0] % 64 // 4
-        for first in prange(0, count, LANES, nogil=True, num_threads=self.seen.shape[0], schedule="dynamic"):
+        cdef int threads = self.seen.shape[0]
+        for first in prange(0, count, LANES, nogil=True, num_threads=threads, schedule="dynamic"):
             if m.dense:
                 for i in range(first, min(first + LANES, count)):
                     sum_dense(m, terms + starts[i], starts[i + 1] - starts[i], &out[i, 0])

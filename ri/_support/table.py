@@ -15,11 +15,11 @@ def printable(text: str) -> str:
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: Any, large: bool = False) -> str:
     if value is None or value != value:
         return "-"
     if isinstance(value, float):
-        return f"{value:,.{3 if abs(value) < 10 else 1}f}"
+        return f"{value:,.{1 if large or abs(value) >= 10 else 3}f}"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
     if isinstance(value, tuple | list):
@@ -34,9 +34,15 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in visible)
 
 
+def _texts(rows: Sequence[Sequence[Any]]) -> list[list[str]]:
+    """A column's numbers all get the same decimals."""
+    large = [any(isinstance(v, float) and abs(v) >= 10 for v in column) for column in zip(*rows, strict=True)]
+    return [[*map(cell_text, row, large)] for row in rows]
+
+
 def aligned(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str:
     """Rows as lines of text, with numbers to the right of their columns."""
-    lines = [[cell_text(value) for value in row] for row in ([header, *rows] if header else rows)]
+    lines = _texts([header, *rows] if header else rows)
     for i, column in enumerate(zip(*lines, strict=True)):
         numeric = all(isinstance(row[i], int | float | None) for row in rows)
         width = max(map(_width, column))
@@ -50,7 +56,7 @@ def html_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str
     def line(values: Sequence[Any], tag: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{html.escape(cell_text(v))}</{tag}>" for v in values) + "</tr>"
 
-    return f"<table>{line(header, 'th') if header else ''}{''.join(line(r, 'td') for r in rows)}</table>"
+    return f"<table>{line(header, 'th') if header else ''}{''.join(line(r, 'td') for r in _texts(rows))}</table>"
 
 
 class Table(list[Row]):
@@ -79,7 +85,7 @@ class Facts:
         return aligned([(name, cell_text(value)) for name, value in self.facts()])
 
     def _repr_html_(self) -> str:
-        return html_table(self.facts())
+        return html_table([(name, cell_text(value)) for name, value in self.facts()])
 
 
 def plain(value: Any) -> Any:

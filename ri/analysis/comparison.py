@@ -78,9 +78,9 @@ def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect:
     enough = counts.min(axis=1) >= whole("min_count", min_count, 1)
     if np.count_nonzero(enough) > 2 * PEERS:
         enough &= (counts < FUNCTION_WORD * np.array([a.frequency.sum(), b.frequency.sum()])).any(axis=1)
-    labels = {label: i for i, label in enumerate(a.origin.profile.context_ids | b.origin.profile.context_ids)}
-    first, firm_a = _unit_rows(a.origin.profile, pairs[enough, 0], labels)
-    second, firm_b = _unit_rows(b.origin.profile, pairs[enough, 1], labels)
+    labels = {label: i for i, label in enumerate(a.profile.context_ids | b.profile.context_ids)}
+    first, firm_a = _unit_rows(a.profile, pairs[enough, 0], labels)
+    second, firm_b = _unit_rows(b.profile, pairs[enough, 1], labels)
     usable = np.flatnonzero(np.diff(first.indptr) * np.diff(second.indptr) != 0)
     if len(usable) < 5:
         raise ValueError(f"only {len(usable)} words have vectors and {min_count} occurrences in both; lower min_count")

@@ -45,7 +45,7 @@ def _split(line: str, delimiter: str | None) -> list[str]:
 def _delimiter(lines: list[str]) -> str | None:
     for delimiter in "\t|;,":
         if sum(delimiter in line for line in lines) > len(lines) / 2:
-            spaced = delimiter == "," and all(NUMBER.fullmatch(line.split()[-1]) for line in lines[1:])
+            spaced = delimiter == "," and all(re.fullmatch(r"[^,]+ [-+]?\d+(,\d+)?", line) for line in lines[1:])
             return None if spaced else delimiter
     return None
 

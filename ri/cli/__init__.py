@@ -1,5 +1,6 @@
 """The `ri` command. Each command's module is imported only when it is needed."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -51,6 +52,8 @@ class _Commands(click.Group):
         return getattr(import_module(f"ri.cli.{COMMANDS[name]}"), name) if name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # no locale was set
+            sys.stdout.reconfigure(encoding="utf-8")
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

@@ -109,6 +109,10 @@ class Tokenizer:
     pos: bool = False
     function: Callable[[str], Iterable[str]] | None = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.language, str | None):
+            raise ValueError(f"language must be a code such as 'tr', not {self.language!r}")
+
     @property
     def turkic(self) -> bool:
         return re.split("[-_]", (self.language or "").lower())[0] in ("tr", "az", "tur", "aze", "turkish")
@@ -128,6 +132,7 @@ class Tokenizer:
 
     def query(self, word: str) -> str:
         """The spelling to look for when a word is not in a space as it stands."""
+        word = word.encode(errors="surrogateescape").decode(errors="replace")  # an argument, without a locale
         stem, _, tag = word.strip().rpartition("_")
         return f"{self.spell(stem)}_{tag.upper()}" if self.pos and stem else self.spell(word.strip())
 

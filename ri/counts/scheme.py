@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from ri.corpus.stream import ranked
 from ri.corpus.tokenizer import Tokenizer
 
 MAX_WINDOW = 1000
-BACK_OFF = 0.3
 WINDOWED = ("window", "direction", "position")
 CONTEXTS = (*WINDOWED, "documents", "sentences", "ngrams", "arcs")
 PMI_WEIGHTINGS = ("pmi", "ppmi", "discounted-ppmi", "soft-ppmi")
@@ -72,6 +71,8 @@ class Vocabulary(Options):
 class Scheme(Vocabulary):
     """Contexts and their weights."""
 
+    usual_back_off: ClassVar[float] = 0.3
+
     context: str = option("window", "What counts as a word's context.", CONTEXTS)
     window: int | tuple[int, int] = option(5, "Words on each side, or LEFT,RIGHT.", window_size)
     decay: str = option("linear", "How a context fades with distance.", ("flat", "linear", "harmonic"))
@@ -93,7 +94,7 @@ class Scheme(Vocabulary):
     def borrowed_share(self) -> float:
         """By default there is back-off only with a method's own weighting, over a plain window."""
         tuned = self.weighting == type(self).weighting and self.context == "window"
-        return BACK_OFF * tuned if self.back_off is None else self.back_off
+        return self.usual_back_off * tuned if self.back_off is None else self.back_off
 
     @property
     def sides(self) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ri._support.arena import Arena
+from ri._support.checks import whole
 from ri._support.files import PathLike, replacing
 from ri.corpus.stream import Totals
 from ri.corpus.tokenizer import Tokenizer
@@ -71,7 +72,16 @@ def save(space: Space, path: PathLike) -> None:
 
 def _words(archive: Archive, name: str) -> Arena:
     data = archive.array(f"{name}s", np.uint8, None)
-    return Arena(data, archive.offsets(f"{name}_offsets", None, len(data)))
+    offsets = archive.offsets(f"{name}_offsets", None, len(data))
+    str(data.data, "utf-8")
+    require(np.all(data[offsets[offsets < len(data)]] & 0xC0 != 0x80), "a word starts inside a character")
+    return Arena(data, offsets)
+
+
+def _totals(corpus: dict[str, Any]) -> Totals:
+    numbers = (whole(name, corpus[name], 0) for name in ("documents", "tokens", "skipped"))
+    files = {mode: whole("files", count, 0) for mode, count in corpus["files"].items()}
+    return Totals(next(numbers), next(numbers), next(numbers), files, dict(corpus["versions"].items()))
 
 
 def _storage(archive: Archive, rows: int, dim: int) -> Storage:
@@ -86,8 +96,8 @@ def _storage(archive: Archive, rows: int, dim: int) -> Storage:
         contexts = len(index)
         require(index.size and index.shape[1] % 2 == 0 and index.max() < dim, "an index vector is out of range")
     highest = cells.view(np.uint32).reshape(-1, 2)
-    whole = len(highest) // 512 * 512  # in long rows, which NumPy compares with SIMD
-    highest = np.vstack([highest[:whole].reshape(-1, 512, 2).max(axis=0, initial=0), highest[whole:]])
+    even = len(highest) // 512 * 512  # in long rows, which NumPy compares with SIMD
+    highest = np.vstack([highest[:even].reshape(-1, 512, 2).max(axis=0, initial=0), highest[even:]])
     require(highest[:, 0].max() < contexts, "a context is out of range")
     weights = Weights(archive.offsets("weight_offsets", rows, len(cells)), cells, contexts)
     return Factored(weights=weights, index=index, dim=dim, lengths=lengths)
@@ -123,13 +133,11 @@ def read_model(archive: Archive) -> Space:
     with archive.checking():
         settings = dict(header["method"] or {})
         method = METHODS[settings.pop("name")](**settings) if settings else None
-        totals = Totals(**header["corpus"]) if header["corpus"] else None
+        totals = _totals(header["corpus"]) if header["corpus"] else None
         origin = Origin(method, Tokenizer(**header["tokenizer"]), totals, None, (*map(float, header["losses"]),))
         words = _words(archive, "word")
         frequency = archive.array("frequency", np.int64, len(words)) if "frequency" in archive else None
         if isinstance(method, Scheme):
-            require(frequency is not None and "counts" in archive, "its counts are missing")
+            require(totals and frequency is not None and "counts" in archive, "its counts are missing")
             origin.counts = partial(_tally, archive, origin, header["relations"], frequency)
-        space = Space(words, _storage(archive, len(words), header["dim"]), frequency, origin)
-        require(len(space.words) == len(words), "its words are not text")
-    return space
+        return Space(words, _storage(archive, len(words), header["dim"]), frequency, origin)

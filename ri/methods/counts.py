@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from ri._support.options import redefault
 from ri._support.work import Work
 from ri.counts.profile import Profile
-from ri.counts.scheme import Scheme
 from ri.methods.base import CountMethod
 from ri.space.back_off import full_weights
 from ri.space.storage import Factored, Storage
@@ -16,8 +14,7 @@ class Counts(CountMethod):
     """An unprojected space. `space.to_sparse()` gives its matrix."""
 
     name = "counts"
-
-    back_off: float | None = redefault(Scheme, "back_off", 0.0)
+    usual_back_off = 0.0
 
     def reduce(self, profile: Profile, work: Work) -> Storage:
         weights = full_weights(profile, work)

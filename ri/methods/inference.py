@@ -35,7 +35,7 @@ def _weights(model: Profile, tally: Tally, word: int, work: Work) -> Weights:
 
 
 def _indexed(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
-    method, model = space.method, space.origin.profile
+    method, model = space.method, space.profile
     weights = _weights(model, contexts_of(method).count(stream, space.origin.tokenizer, work), word, work)
     index = None
     if isinstance(method, RandomIndexing):

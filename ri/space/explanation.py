@@ -75,7 +75,7 @@ def contexts(profile: Profile, row: int, k: int, relation: str | None) -> Table[
 
 
 def explain(space: Space, a: str, b: str, k: int) -> Explanation:
-    profile, rows = space.origin.profile, np.array([space.directed_row(a), space.directed_row(b)])
+    profile, rows = space.profile, np.array([space.directed_row(a), space.directed_row(b)])
     (ids_a, weights_a, counts_a), (ids_b, weights_b, counts_b) = (_own(profile, row) for row in rows)
     shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
     full_a, full_b = map(space.origin.weights_of(space.storage).row, rows)

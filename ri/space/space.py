@@ -13,6 +13,7 @@ from ri._support.arena import Arena
 from ri._support.checks import one_of, whole
 from ri._support.table import Facts, Table
 from ri._support.work import Work
+from ri.counts.profile import Profile
 from ri.space.lexicon import Lexicon
 from ri.space.origin import Origin
 from ri.space.storage import SHORTEST, Dense, Factored, Storage, dense_storage
@@ -75,6 +76,15 @@ class Space(Facts):
     def method(self) -> Any:
         """The settings that built the space, or None for imported vectors."""
         return self.origin.method
+
+    @property
+    def profile(self) -> Profile:
+        """The counts and weights behind the vectors."""
+        profile, storage = self.origin.profile, self.storage
+        columns = len(profile.selection.columns)
+        if len(profile.words) != len(self) or (isinstance(storage, Factored) and storage.weights.contexts != columns):
+            raise ValueError("the model is damaged: its counts do not fit its vectors; build it again")
+        return profile
 
     def __len__(self) -> int:
         return len(self.storage)
@@ -222,7 +232,7 @@ class Space(Facts):
         """
         from ri.space.explanation import contexts
 
-        return contexts(self.origin.profile, self.index(word), whole("k", k, 1), relation)
+        return contexts(self.profile, self.index(word), whole("k", k, 1), relation)
 
     def explain(self, a: str, b: str, k: int = 10) -> Explanation:
         """The shared contexts that make the cosine of two words. The shares add up to it."""
@@ -268,7 +278,7 @@ class Space(Facts):
 
     def to_sparse(self, *, weighted: bool = True) -> tuple[Any, list[str]]:
         """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
-        profile = self.origin.profile
+        profile = self.profile
         matrix = self.origin.weights_of(self.storage) if weighted else profile.counts()
         return matrix.to_scipy(), profile.labels(np.arange(matrix.contexts))
 
