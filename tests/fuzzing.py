@@ -88,9 +88,7 @@ def use(kind, path):
         ri.evaluate(LETTERS, path)
     else:
         ri.build(path, ri.Counts(min_count=1, weighting="count", context="arcs" if kind == "conllu" else "window"))
-        assert all(
-            (word and word.split() == [word]) or kind == "conllu" for d in ri.Corpus(path).tokens() for word in d
-        )
+        assert kind == "conllu" or all(w.split() == [w] for words in ri.Corpus(path).tokens() for w in words)
 
 
 def attempt(kind, seed, folder):

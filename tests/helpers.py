@@ -1,5 +1,6 @@
 """Generated corpora, and references that are too plain to be wrong."""
 
+import signal
 from collections import Counter
 from pathlib import Path
 
@@ -90,3 +91,8 @@ def treebank(path, documents):
                 print(i + 1, word, "_", "X", "_", "_", i, f"r{len(word) % 3}", "_", "_", sep="\t", file=file)
             print(file=file)
     return path
+
+
+def heed_ctrl_c():
+    """For a child process: a test run in the background would pass on its deafness to SIGINT."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from helpers import heed_ctrl_c
 
 from ri.cli import COMMANDS
 
@@ -51,7 +52,7 @@ def test_demo(run):
 
 def test_ctrl_c_stops_a_build_and_writes_nothing(tmp_path):
     command = [sys.executable, "-m", "ri", "build", "-", "-o", tmp_path / "a.ri"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         process.stdin.write(b"some words\n" * 500_000)
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=30)[1]

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from helpers import treebank
+from helpers import heed_ctrl_c, treebank
 
 import ri
 
@@ -37,7 +37,7 @@ def served(planted, tmp_path_factory):
         "--no-browser",
     ]
     with subprocess.Popen(
-        [sys.executable, "-m", "ri", *command], cwd=folder, stderr=subprocess.PIPE, text=True
+        [sys.executable, "-m", "ri", *command], cwd=folder, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c, text=True
     ) as server:
         try:
             yield re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0], space

@@ -47,36 +47,36 @@ ctypedef int32_t (*RadiusCounts)(const float*, int64_t, int64_t, const double*, 
 # Each of these checks an array's type and layout, and gives its first element (NULL for None).
 # The caller keeps the array alive.
 
-@cython.boundscheck(False)
 cdef inline uint8_t* u8(const uint8_t[::1] array) except? NULL:
-    return NULL if array is None else <uint8_t*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <uint8_t*>&array[0]
 
 
-@cython.boundscheck(False)
 cdef inline int32_t* i32(const int32_t[::1] array) except? NULL:
-    return NULL if array is None else <int32_t*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <int32_t*>&array[0]
 
 
-@cython.boundscheck(False)
 cdef inline uint32_t* u32(const uint32_t[::1] array) except? NULL:
-    return NULL if array is None else <uint32_t*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <uint32_t*>&array[0]
 
 
-@cython.boundscheck(False)
 cdef inline int64_t* i64(const int64_t[::1] array) except? NULL:
-    return NULL if array is None else <int64_t*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <int64_t*>&array[0]
 
 
-@cython.boundscheck(False)
 cdef inline uint64_t* u64(const uint64_t[::1] array) except? NULL:
-    return NULL if array is None else <uint64_t*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <uint64_t*>&array[0]
 
 
-@cython.boundscheck(False)
 cdef inline float* f32(const float[::1] array) except? NULL:
-    return NULL if array is None else <float*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <float*>&array[0]
 
 
-@cython.boundscheck(False)
 cdef inline double* f64(const double[::1] array) except? NULL:
-    return NULL if array is None else <double*>&array[0]
+    with cython.boundscheck(False):
+        return NULL if array is None else <double*>&array[0]
