@@ -24,6 +24,7 @@ cdef inline void dense_rows(const Layout* m, int64_t row, const float* panel, fl
     cdef vec high[ROWS]
     cdef vec a, b, x
     cdef int64_t r, j, lane, start
+    cdef const float* ahead = m.dense + (row + 2 * ROWS) * m.dim  # hardware does not follow so many short streams
     for r in range(ROWS):
         lines[r] = m.dense + min(row + r, m.rows - 1) * m.dim
     for lane from 0 <= lane < LANES by 2 * WIDTH:
@@ -31,6 +32,7 @@ cdef inline void dense_rows(const Layout* m, int64_t row, const float* panel, fl
             for r in range(ROWS):
                 low[r] = high[r] = splat(0)
             for j in range(start, min(start + RUN, m.dim)):
+                prefetch(ahead + j * ROWS)
                 a, b = load(panel + j * LANES + lane), load(panel + j * LANES + lane + WIDTH)
                 for r in range(ROWS):
                     x = splat(lines[r][j])

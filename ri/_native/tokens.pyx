@@ -5,6 +5,7 @@ other run is a *spelling*, which Python turns into zero or more words the first 
 Tables change only between the parallel steps, in text order, so ids do not depend on the threads.
 """
 
+from cpython.list cimport PyList_GET_ITEM
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -336,12 +337,13 @@ cdef class Scanner:
     def take_tokens(self, list documents):
         """The ids of whole documents, each a list of strings that are its tokens as they stand."""
         cdef list document
-        cdef Py_ssize_t length, n = 0
+        cdef Py_ssize_t i, length, n = 0
         cdef const char* word
         result = np.empty(sum(map(len, documents)) + len(documents), np.uint32)
         cdef uint32_t[::1] out = result
         for document in documents:
-            for token in document:
+            for i, token in enumerate(document):
+                prefetch(<void*>PyList_GET_ITEM(document, min(i + 8, len(document) - 1)))
                 if not isinstance(token, str):
                     raise ValueError(f"a token must be a string, not {token!r:.60}")
                 word = PyUnicode_AsUTF8AndSize(token, &length)

@@ -133,11 +133,13 @@ class Reader:
 
 
 def _token_list(item: Any, number: int) -> list[str] | None:
+    if type(item) is list:
+        return item.copy()  # since a generator may reuse its list
     if isinstance(item, str | os.PathLike):
         return None
     if isinstance(item, bytes | dict) or not isinstance(item, Iterable):
         raise ValueError(f"document {number} is {item!r:.40}; a document is a string or a list of strings")
-    return list(item)  # a copy, since a generator may reuse its list
+    return list(item)
 
 
 def _whole_if_small(path: str) -> bytes | None:
