@@ -33,7 +33,7 @@ def plain_script(path, dim=10_000, nonzeros=10):
 
 
 @cache
-def word2vec(tokenized, skipgram=True, dim=100):
+def word2vec(tokenized, skipgram, dim):
     """(seconds, vectors) from gensim's fastest mode, with its defaults."""
     from gensim.models import Word2Vec
 

@@ -11,7 +11,7 @@ from ri.counts.scheme import CONTEXTS, WEIGHTINGS
 
 def _quality(inputs, name):
     path = getattr(inputs, name)
-    gensim = inputs.score(peers.as_space(peers.word2vec(inputs.tokenized(path))[1]))
+    gensim = inputs.score(peers.as_space(peers.word2vec(inputs.tokenized(path), True, 100)[1]))
     for method, target in [(ri.RandomIndexing(), 0.02), (ri.SVD(), 0.04)]:
         title = f"Score of {type(method).__name__} on {name}.txt, against gensim's skip-gram"
         yield Result(title, inputs.score(ri.build(path, method)), gensim, ">=", target, "score")

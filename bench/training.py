@@ -27,7 +27,7 @@ def word2vec(inputs):
 
 def glove(inputs):
     theirs, (ours, space) = (
-        peers.word2vec(inputs.tokenized(inputs.school))[0],
+        peers.word2vec(inputs.tokenized(inputs.school), True, 100)[0],
         timed(ri.build, inputs.school, ri.GloVe()),
     )
     yield Result("GloVe, against gensim's skip-gram", ours, theirs, ">=", 4)

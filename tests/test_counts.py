@@ -23,7 +23,8 @@ def formula(name, n, frequency, distinct):
         table = [(n, expected), (rows - n, rows - expected), (columns - n, columns - expected)]
         table.append((total - rows - columns + n, total - rows - columns + expected))
         return 2 * sum(np.nan_to_num(o * np.log(o / e)) for o, e in table) * (n > expected)
-    soft = np.log2((n + 0.3) / (2 ** (0.002 / (0.002 + rows / total)) * smoothed + 0.3))
+    shift = 1.5 * 0.002 / (0.002 + rows / total)
+    soft = np.log2((n + 0.5) / (2**shift * rows * columns**0.8 / np.sum(columns**0.8) + 0.5))
     entropy = -np.nansum(n / columns * np.log2(n / columns), axis=0)
     return {
         "count": n,

@@ -9,7 +9,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from ri._native import cpu
+try:
+    from ri._native import cpu
+except ImportError as error:
+    folder = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    raise ImportError(f"ri is not compiled in {folder}; run `pip install -e .` there") from error
 
 if TYPE_CHECKING:
     from ri._native import cosines as cosines

@@ -58,12 +58,19 @@ cdef double take_square(const Layout* m, int64_t row, double* vector) noexcept n
 
 
 cdef double exact_dot(const Layout* m, int64_t row, const double* vector) noexcept nogil:
+    cdef double sums[8]
     cdef double part, total = 0
     cdef int64_t i, j, half = m.nonzeros // 2
     cdef const uint32_t* positions
     if m.dense:
-        for j in range(m.dim):
+        memset(sums, 0, sizeof(sums))
+        for i in range(m.dim // 8):
+            for j in range(8):
+                sums[j] += m.dense[row * m.dim + 8 * i + j] * vector[8 * i + j]
+        for j in range(m.dim // 8 * 8, m.dim):
             total += m.dense[row * m.dim + j] * vector[j]
+        for j in range(8):
+            total += sums[j]
         return total
     for i in range(m.starts[row], m.starts[row + 1]):
         if m.index:
@@ -79,10 +86,12 @@ cdef double exact_dot(const Layout* m, int64_t row, const double* vector) noexce
 cdef void exact_dots(
     const Layout* m, const int64_t* a, const int64_t* b, int64_t n, double* vector, double* out
 ) noexcept nogil:
-    cdef int64_t i
+    cdef int64_t i, j
     for i in range(n):
         if i == 0 or a[i] != a[i - 1]:
             add_row[double](m, a[i], 1, vector, 1)
+        for j in range(min(m.dim // 16 + 1, 32) if m.dense else 0):
+            prefetch(m.dense + b[min(i + 2, n - 1)] * m.dim + 16 * j)
         out[i] = exact_dot(m, b[i], vector)
         if i == n - 1 or a[i] != a[i + 1]:
             take_square(m, a[i], vector)

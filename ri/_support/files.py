@@ -20,11 +20,14 @@ def suffixes(name: str) -> tuple[str, str | None]:
     return dot + extension, None
 
 
-def unpacked(file: IO[bytes], compression: str | None = None, mode: str = "rb") -> IO[bytes]:
-    """The content of a file. In reading, the compression is told from the first bytes."""
+def unpacked(file: IO[bytes], compression: str | None = None, mode: str = "rb", threads: int = 0) -> IO[bytes]:
+    """The content of a file. In reading, the compression is told from the first bytes.
+
+    With threads, xopen runs a parallel program for it where the machine has one.
+    """
     from xopen import xopen
 
-    return cast(IO[bytes], cast(Any, xopen)(file, mode, threads=0, format=compression))
+    return cast(IO[bytes], cast(Any, xopen)(file, mode, threads=threads, format=compression))
 
 
 @contextmanager

@@ -11,8 +11,10 @@ from operator import attrgetter
 from typing import IO, NamedTuple
 
 from ri._support.files import suffixes, unpacked, unpacking
+from ri._support.machine import thread_count
 
 STANDARD_INPUT = "-"
+LARGE_FILE = 1 << 22  # worth starting a process for
 CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__"}
 
 
@@ -37,7 +39,9 @@ class Source(NamedTuple):
                 except RuntimeError as error:  # a password, or a compression that Python lacks
                     raise ValueError(f"cannot read {self.name}: {error}; unpack it first") from None
             if suffixes(self.name)[1]:
-                file = io.BufferedReader(stack.enter_context(unpacked(file)))  # type: ignore[type-var]
+                large = self.archive is None and os.path.getsize(self.name) > LARGE_FILE
+                threads = thread_count(None) if large and self.name.lower().endswith(".xz") else 0
+                file = io.BufferedReader(stack.enter_context(unpacked(file, threads=threads)))  # type: ignore[type-var]
             yield file
 
 

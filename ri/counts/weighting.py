@@ -9,7 +9,8 @@ from ri._native.weights import Form, Measure
 from ri.counts.scheme import PMI_WEIGHTINGS, Scheme
 
 DAMPING = 60  # from Sahlgren's own random indexing
-PRIOR = 0.3  # occurrences added to a count and to its expectation
+USUAL = {"discounted-ppmi": (0.75, 1.0), "soft-ppmi": (0.8, 1.5)}  # smoothing and shift
+PRIOR = 0.5  # occurrences added to a count and to its expectation
 FADE = 0.002  # the share of the text at which a word's shift is halved; "the" would keep too few contexts
 
 Sums = Callable[[Measure], tuple[np.ndarray, np.ndarray]]  # of each word, and of each context
@@ -29,9 +30,9 @@ def _log2(values: np.ndarray) -> np.ndarray:
 
 def _pmi(scheme: Scheme, sums: Sums) -> Terms:
     """log2(p(w, c) / (p(w) p'(c))) - shift, where p' is the smoothed context distribution."""
-    tuned = scheme.weighting in ("discounted-ppmi", "soft-ppmi")
-    smoothing = (0.75 if tuned else 1.0) if scheme.smoothing is None else scheme.smoothing
-    shift = float(tuned) if scheme.shift is None else scheme.shift
+    smoothing, shift = USUAL.get(scheme.weighting, (1.0, 0.0))
+    smoothing = smoothing if scheme.smoothing is None else scheme.smoothing
+    shift = shift if scheme.shift is None else scheme.shift
     rows, columns = sums(Measure.COUNT)
     smoothed = np.where(columns > 0, columns**smoothing, 0)
     smoothed /= smoothed.sum() or 1
@@ -39,7 +40,7 @@ def _pmi(scheme: Scheme, sums: Sums) -> Terms:
         faded = shift * FADE / (FADE + rows / (columns.sum() or 1))
         return Terms(Form.SOFT_PMI, rows * 2**faded, smoothed, PRIOR)
     form = Form.PMI if scheme.weighting == "pmi" else Form.POSITIVE_PMI
-    return Terms(form, -_log2(rows) - shift, -_log2(smoothed), float(tuned))
+    return Terms(form, -_log2(rows) - shift, -_log2(smoothed), float(scheme.weighting == "discounted-ppmi"))
 
 
 def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
