@@ -76,8 +76,8 @@ def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect:
     pairs = np.array([(row, b.lexicon.rows.get(word, -1)) for row, word in enumerate(a.words)])
     counts = np.column_stack([a.frequency[pairs[:, 0]], np.append(b.frequency, 0)[pairs[:, 1]]])
     enough = counts.min(axis=1) >= whole("min_count", min_count, 1)
-    if np.count_nonzero(enough) > 2 * PEERS:
-        enough &= (counts < FUNCTION_WORD * np.array([a.frequency.sum(), b.frequency.sum()])).any(axis=1)
+    shares = (counts / [a.frequency.sum(), b.frequency.sum()]).min(axis=1)
+    enough &= shares < max(FUNCTION_WORD, 5 * np.median(shares[enough]) if enough.any() else 0)
     labels = {label: i for i, label in enumerate(a.profile.context_ids | b.profile.context_ids)}
     first, firm_a = _unit_rows(a.profile, pairs[enough, 0], labels)
     second, firm_b = _unit_rows(b.profile, pairs[enough, 1], labels)

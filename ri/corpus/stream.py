@@ -140,7 +140,7 @@ def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], size: in
             advance(len(run.ids))
     words, tokens = encoder.words(), int(frequency.sum())
     versions = {"unicode": unicodedata.unidata_version}
-    if "icu4py" in sys.modules:
+    if "icu4py" in sys.modules and words.data.max(initial=0) >= 0xE0:  # where the unspaced scripts start
         versions["icu"] = sys.modules["icu4py"].icu_version
     totals = Totals(ids.size // 4 - 1 - tokens, tokens, encoder.scanner.skipped, dict(modes), versions)
     return Stream(ids.finish(np.uint32), words, frequency[: len(words)], totals, arcs.finish(ARC), (*relations,))
