@@ -8,7 +8,7 @@ from ri._support.checks import number, whole
 from ri._support.table import Table
 from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
-from ri.counts.scheme import PMI_WEIGHTINGS
+from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS
 from ri.methods.changing import check_alike
 from ri.space.space import Space
 
@@ -70,7 +70,7 @@ def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect:
     Contexts are matched by name, so nothing has to be aligned.
     """
     check_alike(a, b, "compare", SAME_SETTINGS)
-    if a.method.context in ("documents", "sentences"):
+    if a.method.context in BY_DOCUMENT:
         raise ValueError("two corpora share no documents; compare spaces whose contexts are words")
     assert a.frequency is not None and b.frequency is not None
     pairs = np.array([(row, b.lexicon.rows.get(word, -1)) for row, word in enumerate(a.words)])

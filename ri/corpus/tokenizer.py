@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -146,6 +146,10 @@ class Tokenizer:
     def scanner(self, threads: int) -> Scanner:
         whitespace, all_spellings = self.kind == "whitespace", self.lowercase and self.turkic
         return _native.tokens.Scanner(self._normalize, whitespace, self.lowercase, all_spellings, threads)
+
+    def stored(self) -> Tokenizer:
+        """As a model keeps it: a function cannot be saved."""
+        return replace(self, function=None)
 
     def settings(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "function"}

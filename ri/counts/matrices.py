@@ -87,6 +87,14 @@ def write_rows(
     return offsets_of(sizes), spool.finish()
 
 
+def write_weights(
+    writer: RowWriter, costs: np.ndarray, contexts: int, title: str, work: Work, source: np.ndarray
+) -> Weights:
+    """The same for a writer of weights, which reads `source`."""
+    offsets, data = write_rows(writer, costs, CELL.itemsize, title, work, [source])
+    return Weights(offsets // CELL.itemsize, data.view(CELL), contexts)
+
+
 class Addend(NamedTuple):
     """Counts, and where they go in a sum."""
 

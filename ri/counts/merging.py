@@ -12,7 +12,7 @@ from ri._support.arena import Arena
 from ri._support.work import Work
 from ri.corpus.stream import Totals
 from ri.counts.contexts import Arcs, Contexts, Documents, copy_numbers
-from ri.counts.matrices import Addend, Packed, add_counts
+from ri.counts.matrices import Addend, add_counts
 from ri.counts.tally import RELATION_BITS, Tally
 
 
@@ -106,5 +106,4 @@ def combine(tallies: Sequence[Tally], kind: Contexts, work: Work, sign: int = 1)
     if not len(result.words):
         raise ValueError("that is all the text of this space, and nothing would be left")
     addends = [Addend(tally.counts, *place) for tally, place in zip(tallies, places, strict=True)]
-    counts: Packed = add_counts(addends, columns, work, sign)
-    return replace(result, counts=counts)
+    return replace(result, counts=add_counts(addends, columns, work, sign))

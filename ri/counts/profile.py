@@ -10,7 +10,7 @@ from ri._support.memory import release
 from ri._support.work import Work
 from ri.counts import weighting
 from ri.counts.contexts import contexts_of
-from ri.counts.matrices import CELL, SLAB_CELLS, Packed, Weights, write_rows
+from ri.counts.matrices import SLAB_CELLS, Packed, Weights, write_weights
 from ri.counts.scheme import Scheme
 from ri.counts.tally import Tally
 from ri.counts.weighting import Terms
@@ -76,8 +76,7 @@ class View:
             terms.constant,
             self.work.threads,
         )
-        offsets, data = write_rows(weigher, costs, CELL.itemsize, "weighting", self.work, [counts.data])
-        return Weights(offsets // CELL.itemsize, data.view(CELL), len(self.columns))
+        return write_weights(weigher, costs, len(self.columns), "weighting", self.work, counts.data)
 
 
 class Profile:

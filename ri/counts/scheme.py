@@ -14,7 +14,8 @@ from ri.corpus.tokenizer import Tokenizer
 
 MAX_WINDOW = 1000
 WINDOWED = ("window", "direction", "position")
-CONTEXTS = (*WINDOWED, "documents", "sentences", "ngrams", "arcs")
+BY_DOCUMENT = ("documents", "sentences")
+CONTEXTS = (*WINDOWED, *BY_DOCUMENT, "ngrams", "arcs")
 PMI_WEIGHTINGS = ("pmi", "ppmi", "discounted-ppmi", "soft-ppmi")
 WEIGHTINGS = ("count", "log", "dice", *PMI_WEIGHTINGS, "log-likelihood", "tf-idf", "log-entropy", "damped")
 

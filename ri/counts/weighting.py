@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ri._native.weights import Form, Measure
-from ri.counts.scheme import PMI_WEIGHTINGS, Scheme
+from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS, Scheme
 
 DAMPING = 60  # from Sahlgren's own random indexing
 USUAL = {"discounted-ppmi": (0.75, 1.0), "soft-ppmi": (0.8, 1.5)}  # smoothing and shift
@@ -45,7 +45,7 @@ def _pmi(scheme: Scheme, sums: Sums) -> Terms:
 
 def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
     """tf-idf and log-entropy. The "term" is the word among documents, and otherwise the context."""
-    axis = 0 if scheme.context in ("documents", "sentences") else 1
+    axis = 0 if scheme.context in BY_DOCUMENT else 1
     if scheme.weighting == "tf-idf":
         present = sums(Measure.PRESENCE)
         form, weights = Form.PRODUCT, _log2(shape[1 - axis] / np.maximum(present[axis], 1))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -62,7 +62,7 @@ class CountMethod(Scheme, Method):
         return corpus.read_as(documents="line") if self.context == "sentences" else corpus
 
     def count(self, stream: Stream, corpus: Corpus, work: Work) -> Tally:
-        return contexts_of(self).count(stream, replace(corpus.tokenizer, function=None), work)
+        return contexts_of(self).count(stream, corpus.tokenizer.stored(), work)
 
     def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
         return self.from_tally(self.count(stream, corpus, work), corpus.name, work, np.arange(kept))

@@ -35,7 +35,7 @@ def _work() -> Work:
 
 def _count(shard: Shard, method: CountMethod) -> Tally:
     work = _work()
-    return contexts_of(method).count(shard.encode(work), replace(shard.tokenizer, function=None), work)
+    return contexts_of(method).count(shard.encode(work), shard.tokenizer.stored(), work)
 
 
 def _outline(tally: Tally) -> Tally:

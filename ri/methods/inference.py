@@ -11,7 +11,7 @@ from ri.corpus.stream import Stream
 from ri.counts.contexts import Windows, contexts_of
 from ri.counts.matrices import Addend, Packed, Weights, add_counts
 from ri.counts.profile import Profile
-from ri.counts.scheme import Scheme
+from ri.counts.scheme import BY_DOCUMENT, Scheme
 from ri.counts.tally import Tally
 from ri.methods.counts import Counts
 from ri.methods.random_indexing import RandomIndexing
@@ -62,10 +62,7 @@ def infer(space: Space, word: str, sentences: CorpusLike, *, threads: int | None
     """
     work, tokenizer = Work.of(threads), space.origin.tokenizer
     corpus = as_corpus([sentences] if isinstance(sentences, str) else sentences, tokenizer)
-    exact = isinstance(space.method, RandomIndexing | Counts) and space.method.context not in (
-        "documents",
-        "sentences",
-    )
+    exact = isinstance(space.method, RandomIndexing | Counts) and space.method.context not in BY_DOCUMENT
     stream = (space.method.prepare(corpus) if exact else corpus).encode(work)
     words = stream.words.tolist()
     spelling = word if word in words else tokenizer.query(word)

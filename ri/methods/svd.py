@@ -9,7 +9,7 @@ from ri._support.work import Work
 from ri.corpus.corpus import Corpus
 from ri.corpus.stream import Stream
 from ri.counts.profile import Profile
-from ri.counts.scheme import Scheme
+from ri.counts.scheme import BY_DOCUMENT, Scheme
 from ri.methods.base import CountMethod
 from ri.space.back_off import full_weights
 from ri.space.spectral import principal
@@ -41,7 +41,7 @@ class SVD(CountMethod):
     def arranged(self, stream: Stream, corpus: Corpus, work: Work) -> tuple[Stream, int]:
         stream, kept = super().arranged(stream, corpus, work)
         self._check_rank(kept, "words")
-        if self.context in ("documents", "sentences"):
+        if self.context in BY_DOCUMENT:
             self._check_rank(stream.totals.documents, self.context)
         return stream, kept
 

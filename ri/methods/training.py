@@ -1,7 +1,7 @@
 """What the methods that learn by gradient descent share: rows, epochs, and a watch for divergence."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -72,6 +72,6 @@ class TrainedMethod(Method):
                 f"there was nothing to train on: in {corpus.name} ({stream.totals.tokens:,} tokens) no two kept "
                 "words share a window; add text, or lower min_count" + " or sample" * hasattr(self, "sample")
             )
-        origin = Origin(self, replace(corpus.tokenizer, function=None), stream.totals, None, tuple(losses))
+        origin = Origin(self, corpus.tokenizer.stored(), stream.totals, None, tuple(losses))
         storage, kept = Dense(values=np.ascontiguousarray(vectors)).measured(work), len(vectors)
         return Space(stream.words.take(np.arange(kept)), storage, stream.frequency[:kept], origin)

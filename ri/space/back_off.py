@@ -9,7 +9,7 @@ import numpy as np
 from ri._native.borrowing import Borrower
 from ri._support.arena import offsets_of
 from ri._support.work import Work
-from ri.counts.matrices import CELL, Weights, write_rows
+from ri.counts.matrices import Weights, write_weights
 from ri.counts.profile import Profile
 from ri.space.storage import Factored
 
@@ -91,5 +91,4 @@ def full_weights(profile: Profile, work: Work) -> Weights:
     arrays = weights.starts, weights.cells.view(np.uint8), weights.contexts
     writer = Borrower(*arrays, *loans, share * own.lengths, STRONGEST, work.threads)
     costs = sizes + np.bincount(borrowers, sizes[lenders], len(weights)).astype(np.int64)
-    offsets, data = write_rows(writer, costs, CELL.itemsize, "borrowing", work, [weights.cells])
-    return Weights(offsets // CELL.itemsize, data.view(CELL), weights.contexts)
+    return write_weights(writer, costs, weights.contexts, "borrowing", work, weights.cells)
