@@ -21,7 +21,7 @@ RUNTIME = "ri._native._cython_runtime"
 
 VECTORISED = ["tokens", "cosines", "sgd"]
 AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
-AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vnni", "-mprefer-vector-width=512"]
 VARIANTS = {"avx2": AVX2, "avx512": AVX512} if platform.machine() == "x86_64" else {}
 
 # Never -ffast-math: linking with it changes floating point for the whole process.

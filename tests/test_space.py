@@ -6,6 +6,7 @@ import pytest
 from helpers import all_cosines, assert_same, random_documents
 
 import ri
+from ri._support.work import Work
 
 
 def some_space(kind, seed):
@@ -36,6 +37,24 @@ def test_search_equals_brute_force(simd, kind, seed):
         np.testing.assert_allclose([cosine for _, cosine in neighbors], best[row], atol=1e-5)
         np.testing.assert_allclose([space.similarity(word, other) for other, _ in neighbors], best[row], atol=1e-5)
         assert space.neighbors(space[word], 1)[0].cosine == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize(("dim", "shared"), [(16, 0), (37, 0), (130, 0), (64, 300)])
+def test_a_large_graph_equals_brute_force(simd, dim, shared):
+    """At this size cosines are screened in bytes first, unless a shared direction crowds them together."""
+    rng = np.random.default_rng(dim)
+    matrix = rng.normal(size=(200, dim))[rng.integers(200, size=3301)] + 0.3 * rng.standard_t(3, (3301, dim))
+    matrix[:, 0] += shared
+    matrix[5], matrix[7], matrix[3300] = 0, matrix[3], np.eye(dim)[1]
+    matrix *= 10.0 ** rng.integers(-6, 6, (3301, 1))
+    space = ri.Space.from_vectors([f"w{i}" for i in range(len(matrix))], matrix)
+    assert (space.storage._screened(7, Work.of()) is not None) == (simd == "avx512" and not shared)
+    cosines = all_cosines(space.vectors())
+    np.fill_diagonal(cosines, np.nan)
+    indices, found = space.neighbor_graph(7, threads=1)
+    np.testing.assert_allclose(found, -np.sort(-cosines)[:, :7], atol=2e-6)
+    np.testing.assert_allclose(np.take_along_axis(cosines, indices, 1), found, atol=2e-6)
+    assert np.array_equal(space.neighbor_graph(7, threads=3)[0], indices)
 
 
 @pytest.fixture

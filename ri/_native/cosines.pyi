@@ -3,6 +3,7 @@ from numpy import ndarray
 QUERIES_PER_PANEL: int
 SLOTS_PER_DEGREE: int
 SLOTS: int
+CAN_SCREEN: bool
 
 class Matrix:
     def __init__(
@@ -31,6 +32,7 @@ class Nearest(Reducer):
     heap_array: ndarray
     def __init__(self, rows: int, k: int, mutual: bool) -> None: ...
 
+def screen(matrix: Matrix, threads: int) -> ndarray: ...
 def unpack(heaps: ndarray) -> tuple[ndarray, ndarray]: ...
 def largest(cosines: ndarray, k: int) -> tuple[ndarray, ndarray]: ...
 

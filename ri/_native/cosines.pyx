@@ -9,13 +9,13 @@ NaN marks a pair that does not count: a zero vector, an unused lane, or the lowe
 
 from cython.parallel cimport prange, threadid
 from libc.math cimport NAN, fabsf, llrint, sqrt, sqrtf
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from ri._native.machine cimport (
-    WIDTH, Cell, Cosines, RadiusCounts, at_least, f32, f64, i32, i64, lane_sum, load, lock, lowest_bit, peek,
-    poke, prefetch, splat, store, u8, u32, u64, unlock, vec,
+    HAS_QUADS, WIDTH, Cell, Cosines, RadiusCounts, add_quads, at_least, f32, f64, i32, i64, ints, lane_sum, load, lock,
+    lowest_bit, peek, poke, prefetch, splat, splat_int, store, to_floats, u8, u32, u64, unlock, vec,
 )
 from ri._native.ternary cimport add_signs, real
 
@@ -29,8 +29,10 @@ cdef enum:
     RUN = 256  # terms summed before the sum is set aside, which keeps float32 within 1e-5
 
 QUERIES_PER_PANEL = LANES
+CAN_SCREEN = bool(HAS_QUADS)
 
 include "matrix.pxi"
+include "screen.pxi"
 include "tiles.pxi"
 include "nearest.pxi"
 include "angles.pxi"

@@ -22,7 +22,7 @@ cdef int32_t plain_radius_counts(
     if slots == NULL:
         return -1
     cdef float* scales = <float*>(slots + NO_PAIR + 1)
-    cdef Layout m = Layout(rows, dim, matrix, NULL, NULL, dim, NULL, 0, scales)
+    cdef Layout m = Layout(rows, dim, matrix, NULL, NULL, dim, NULL, 0, scales, NULL)
     cdef int64_t i, slot
     for i in range(rows):
         scales[i] = scale_of(matrix + i * dim, dim)

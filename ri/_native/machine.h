@@ -61,12 +61,26 @@ static inline ri_vec ri_inverse_root(ri_vec v) {
 }
 #endif
 
+typedef int32_t ri_ints __attribute__((vector_size(4 * RI_WIDTH)));
+#define ri_splat_int(x) ((x) + (ri_ints){0})
+#define ri_to_floats(v) __builtin_convertvector(v, ri_vec)
+
+/* Each lane gains the products of its own four unsigned bytes with the same four signed ones. */
+#if defined(__AVX512VNNI__)
+#define RI_HAS_QUADS 1
+#define ri_add_quads(sums, p, x) \
+    ((ri_ints)_mm512_dpbusd_epi32((__m512i)(sums), _mm512_loadu_si512(p), _mm512_set1_epi32(x)))
+#else
+#define RI_HAS_QUADS 0
+#define ri_add_quads(sums, p, x) (__builtin_trap(), (sums))
+#endif
+
 #if defined(__x86_64__)
 #define ri_has_avx2() \
     (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
 #define ri_has_avx512() \
     (ri_has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && \
-     __builtin_cpu_supports("avx512vl"))
+     __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vnni"))
 #else
 #define ri_has_avx2() 0
 #define ri_has_avx512() 0

@@ -8,6 +8,7 @@ cdef extern from "machine.h" nogil:
     enum:
         WIDTH "RI_WIDTH"
         OPENMP "RI_OPENMP"
+        HAS_QUADS "RI_HAS_QUADS"
 
     ctypedef float vec "ri_vec"
     vec load "ri_load"(const float* p)
@@ -16,6 +17,11 @@ cdef extern from "machine.h" nogil:
     uint32_t at_least "ri_at_least"(vec a, vec b)
     float lane_sum "ri_sum"(vec v)
     vec inverse_root "ri_inverse_root"(vec v)
+
+    ctypedef int32_t ints "ri_ints"
+    ints splat_int "ri_splat_int"(int32_t x)
+    ints add_quads "ri_add_quads"(ints sums, const void* unsigned_bytes, int32_t signed_bytes)
+    vec to_floats "ri_to_floats"(ints v)
 
     bint has_avx2 "ri_has_avx2"()
     bint has_avx512 "ri_has_avx512"()

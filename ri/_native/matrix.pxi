@@ -9,6 +9,7 @@ cdef struct Layout:
     const uint32_t* index  # for each context, its +1 positions and then its -1 positions; NULL if R = I
     int64_t nonzeros
     const float* scales  # 1 / length of each row; NaN for a zero row
+    const int32_t* rounded  # see screen.pxi; usually NULL
 
 
 cdef inline void add_row(const Layout* m, int64_t row, real scale, real* out, int64_t stride) noexcept nogil:
@@ -157,7 +158,7 @@ cdef class Matrix:
 
     def __init__(self, rows, dim, scales, *, dense=None, starts=None, cells=None, index=None):
         self.arrays = (scales, dense, starts, cells, index)
-        self.m = Layout(rows, dim, NULL, i64(starts), NULL, dim, NULL, 0, f32(scales))
+        self.m = Layout(rows, dim, NULL, i64(starts), NULL, dim, NULL, 0, f32(scales), NULL)
         if dense is not None:
             self.m.dense = f32(dense.reshape(-1))
         else:

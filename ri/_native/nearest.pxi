@@ -19,7 +19,11 @@ cdef inline float cosine_of(uint64_t rank) noexcept nogil:
 cdef inline float offer(uint64_t* heap, int64_t k, uint64_t rank) noexcept nogil:
     """Keep the k highest ranks in a heap that starts as zeros. Gives the cosine to beat."""
     cdef int64_t at = 0, child = 1
-    if rank > heap[0]:
+    if rank > heap[0] and k <= 4 * WIDTH:  # a short heap stays sorted, which takes no branches
+        for at in range(k - 1):
+            heap[at] = min(max(heap[at], rank), heap[at + 1])
+        heap[k - 1] = max(heap[k - 1], rank)
+    elif rank > heap[0]:
         while child < k:
             child += (child + 1 < k) & (heap[min(child + 1, k - 1)] < heap[child])
             if heap[child] >= rank:
@@ -81,25 +85,47 @@ cdef class Nearest(Reducer):
         unlock(self.locks + owner)
         return bar
 
+    cdef inline void settle(self, const Tile* tile, int64_t r, uint32_t lanes, float* bars) noexcept nogil:
+        """Offer the given lanes of one line to both their ends."""
+        cdef const Layout* m = tile.screened
+        cdef int64_t lane, query, row = tile.row + r
+        cdef float cosine, row_bar = peek(self.bars + row) if self.mutual else 2
+        while lanes:
+            lane = lowest_bit(lanes)
+            lanes &= lanes - 1
+            query, cosine = tile.query + lane, tile.cosines[r * LANES + lane]
+            if m:
+                cosine = dense_dot(m.dense + row * m.dim, m.dense + query * m.dim, m.dim)
+                cosine *= m.scales[row] * m.scales[query]
+            if cosine >= bars[lane]:
+                bars[lane] = self.put(query, cosine, row)
+            if cosine >= row_bar:
+                row_bar = self.put(row, cosine, query)
+
     cdef void take(self, const Tile* tile, int thread) noexcept nogil:
+        """Finds the lines that matter first, so that their memory is on its way when they are settled."""
         cdef float bars[LANES]
-        cdef const float* line
-        cdef uint32_t for_query, for_row
-        cdef int64_t r, v, lane
-        cdef vec row_bar
-        for lane in range(LANES):
-            bars[lane] = peek(self.bars + tile.query + lane)
+        cdef uint32_t lanes[TILE_ROWS]
+        cdef int64_t found[TILE_ROWS]
+        cdef int64_t i, r, v, n = 0
+        cdef const Layout* m = tile.screened
+        cdef vec line, row_bar
+        cdef uint32_t hits
+        for i in range(LANES):
+            bars[i] = peek(self.bars + tile.query + i)
         for r in range(tile.rows):
-            line, row_bar = tile.cosines + r * LANES, splat(peek(self.bars + tile.row + r) if self.mutual else 2)
-            for_query = for_row = 0
+            hits, row_bar = 0, splat(peek(self.bars + tile.row + r) if self.mutual else 2)
             for v in range(VECS):
-                for_query |= at_least(load(line + v * WIDTH), load(bars + v * WIDTH)) << v * WIDTH
-                for_row |= at_least(load(line + v * WIDTH), row_bar) << v * WIDTH
-            while for_query:
-                lane = lowest_bit(for_query)
-                bars[lane] = self.put(tile.query + lane, line[lane], tile.row + r)
-                for_query &= for_query - 1
-            while for_row:
-                lane = lowest_bit(for_row)
-                self.put(tile.row + r, line[lane], tile.query + lane)
-                for_row &= for_row - 1
+                line = load(tile.cosines + r * LANES + v * WIDTH)
+                hits |= (at_least(line, load(bars + v * WIDTH)) | at_least(line, row_bar)) << v * WIDTH
+            found[n], lanes[n] = r, hits
+            n += hits != 0
+        for i in range(n + 4):
+            if i < n:
+                r = tile.row + found[i]
+                for v in range(min(self.k // 8 + 1, 4) if self.mutual else 0):
+                    prefetch(self.heaps + r * self.k + 8 * v)
+                for v in range(min(m.dim // 16 + 1, 8) if m else 0):
+                    prefetch(m.dense + r * m.dim + 16 * v)
+            if i >= 4:
+                self.settle(tile, found[i - 4], lanes[i - 4], bars)

@@ -3,6 +3,7 @@
 cdef struct Tile:
     const float* cosines  # rows x LANES
     int64_t row, rows, query
+    const Layout* screened  # the matrix, if these are only upper bounds
 
 
 cdef class Reducer:
@@ -97,17 +98,11 @@ cdef void by_context(const Layout* m, const float* queries, float* panel) noexce
             store(panel + c * LANES + v * WIDTH, sums[v])
 
 
-cdef void sweep_panel(
-    const Layout* m, const int64_t* queries, int64_t count, int64_t first, float* cosines, Take take, void* reducer,
-    int thread
+cdef void fill_panel(
+    const Layout* m, const int64_t* queries, int64_t count, int64_t first, float* panel, float* valid
 ) noexcept nogil:
-    """All the tiles of one panel. `cosines` has room for a tile and then for the panel."""
-    cdef float* panel = cosines + TILE_ROWS * LANES
-    cdef float valid[LANES]
-    cdef int64_t lane, query, r, v
-    cdef Tile tile = Tile(cosines, 0 if queries else first, 0, first)
-    cdef vec scale
-
+    """`valid` becomes 1 for each lane that holds a query with a direction, and NaN for the others."""
+    cdef int64_t lane, query
     memset(panel, 0, m.dim * LANES * sizeof(float))
     for lane in range(LANES):
         valid[lane] = NAN
@@ -115,18 +110,49 @@ cdef void sweep_panel(
             query = queries[first + lane] if queries else first + lane
             if m.scales[query] == m.scales[query]:
                 valid[lane] = 1
-                add_row[float](m, query, m.scales[query], panel + lane, LANES)
+                if m.rounded:
+                    round_query(m, query, panel + lane)
+                else:
+                    add_row[float](m, query, m.scales[query], panel + lane, LANES)
+        if m.rounded:
+            panel[lane] *= valid[lane]
+
+
+cdef void cosine_tile(
+    const Layout* m, int64_t row, int64_t rows, const float* panel, const float* valid, float* out
+) noexcept nogil:
+    cdef int64_t r, v
+    cdef vec scale
+    if m.rounded:
+        for r from 0 <= r < rows by ROWS:
+            bound_rows(m, row + r, panel, out + r * LANES)
+        return
+    fill_tile(m, row, rows, panel, out)
+    for r in range(rows):
+        scale = splat(m.scales[row + r])
+        for v from 0 <= v < LANES by WIDTH:
+            store(out + r * LANES + v, load(out + r * LANES + v) * scale * load(valid + v))
+
+
+cdef void sweep_panel(
+    const Layout* m, const int64_t* queries, int64_t count, int64_t first, float* cosines, Take take, void* reducer,
+    int thread
+) noexcept nogil:
+    """All the tiles of one panel. `cosines` has room for a tile and then for the panel."""
+    cdef float* panel = cosines + TILE_ROWS * LANES
+    cdef float valid[LANES]
+    cdef int64_t lane, r
+    cdef Tile tile = Tile(cosines, 0 if queries else first, 0, first, NULL)
+
+    tile.screened = m if m.rounded else NULL
+    fill_panel(m, queries, count, first, panel, valid)
     if m.index:
         by_context(m, panel, panel + m.dim * LANES)
         panel += m.dim * LANES
 
     while tile.row < m.rows:
         tile.rows = min(TILE_ROWS, m.rows - tile.row)
-        fill_tile(m, tile.row, tile.rows, panel, cosines)
-        for r in range(tile.rows):
-            scale = splat(m.scales[tile.row + r])
-            for v from 0 <= v < LANES by WIDTH:
-                store(cosines + r * LANES + v, load(cosines + r * LANES + v) * scale * load(valid + v))
+        cosine_tile(m, tile.row, tile.rows, panel, valid, cosines)
         if queries == NULL and tile.row == first:
             for r in range(min(LANES, tile.rows)):
                 for lane in range(r, LANES):

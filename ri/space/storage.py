@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MAX_DIM = 1 << 20
 SLAB_OPERATIONS = 1 << 25
+SCREENED_SHARE = 100  # a screen pays if it leaves under one in this many cosines to be worked out
 SHORTEST = 1e-30  # a vector below this length has no direction that float32 can hold
 
 
@@ -112,11 +113,11 @@ class Storage:
         np.fill_diagonal(cosines, 1)
         return cosines
 
-    def sweep(self, reducer: Reducer, queries: np.ndarray | None, title: str, work: Work) -> None:
+    def sweep(self, reducer: Reducer, queries: np.ndarray | None, title: str, work: Work, matrix: Matrix | None = None) -> None:
         """Feed a reducer the cosines of some rows with all rows or, without queries, each pair once."""
         kernels, count = _native.cosines, len(self) if queries is None else len(queries)
         threads = work.threads_for(count * self.size / 16)
-        sweep = kernels.Sweep(self.matrix(), reducer, queries, threads)
+        sweep = kernels.Sweep(matrix or self.matrix(), reducer, queries, threads)
         for start, stop in work.paced(title, count, threads * kernels.QUERIES_PER_PANEL, queries is None):
             sweep.run(start, stop)
 
@@ -126,8 +127,12 @@ class Storage:
         require_room(28 * count * k, f"{k:,} neighbours of {count:,} words", "lower k")
         reducer = _native.cosines.Nearest(count, k, queries is None)
         if k:
-            self.sweep(reducer, queries, "neighbours", work)
+            self.sweep(reducer, queries, "neighbours", work, self._screened(k, work) if queries is None else None)
         return _native.cosines.unpack(reducer.heap_array)
+
+    def _screened(self, k: int, work: Work) -> Matrix | None:
+        """A matrix that gives only upper bounds on its cosines, if that finds everyone's k nearest sooner."""
+        return None
 
     def times(self, block: np.ndarray, work: Work) -> np.ndarray:
         """X @ block"""
@@ -167,6 +172,20 @@ class Dense(Storage):
 
     def vectors(self, rows: np.ndarray, work: Work) -> np.ndarray:
         return self.values[rows]
+
+    def _screened(self, k: int, work: Work) -> Matrix | None:
+        kernels, rows, (count, dim) = _native.cosines, self.nonzero(), self.shape
+        most = len(rows) // SCREENED_SHARE
+        if not kernels.CAN_SCREEN or not 16 <= dim <= 1 << 14 or most < max(k, 32):
+            return None
+        lengths = self.lengths[rows]
+        if lengths.min() < 1e-15 or lengths.max() > 1e15:  # the product of two must fit in float32
+            return None
+        slack = kernels.screen(matrix := self.matrix(), work.threads_for(count * dim))
+        probes = rows[:: len(rows) // 15].copy()
+        cosines = self.nearest(most, work, probes)[1]
+        spared = cosines[:, -1] < cosines[:, k - 1] - slack[probes] - slack[rows].mean()
+        return matrix if spared.mean() > 0.8 else None
 
     def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
         return lambda block, work: self.values.T @ block
