@@ -23,8 +23,10 @@ def formula(name, n, frequency, distinct):
         table = [(n, expected), (rows - n, rows - expected), (columns - n, columns - expected)]
         table.append((total - rows - columns + n, total - rows - columns + expected))
         return 2 * sum(np.nan_to_num(o * np.log(o / e)) for o, e in table) * (n > expected)
-    shift = 1.5 * 0.002 / (0.002 + rows / total)
-    soft = np.log2((n + 0.5) / (2**shift * rows * columns**0.8 / np.sum(columns**0.8) + 0.5))
+    shift = 1.5 * 0.0005 / (0.0005 + rows / total)
+    soft = np.log2((n + 0.5) / (np.maximum(2**shift * smoothed, expected) + 0.5))
+    soft *= soft > np.log2(1.25)
+    soft = np.where(soft.any(1, keepdims=True), soft, np.maximum(np.log2((n + 0.5) / (expected + 0.5)), 0))
     entropy = -np.nansum(n / columns * np.log2(n / columns), axis=0)
     return {
         "count": n,
@@ -33,7 +35,7 @@ def formula(name, n, frequency, distinct):
         "pmi": np.where(n > 0, np.log2(n / expected), 0),
         "ppmi": np.maximum(np.log2(n / expected), 0),
         "discounted-ppmi": np.maximum(np.log2(n / smoothed) - 1, 0) * n / (n + 1),
-        "soft-ppmi": soft * (soft > np.log2(4 / 3)),
+        "soft-ppmi": soft * frequency / (frequency + 10),
         "tf-idf": n * np.log2(len(n) / np.count_nonzero(n, axis=0)),
         "log-entropy": np.log2(1 + n) * (1 - entropy / np.log2(len(n))),
         "damped": n * np.exp(-60 * frequency / distinct),
@@ -201,15 +203,29 @@ def test_back_off_needs_both_spelling_and_use(planted):
     plain, backed = (ri.build(text, ri.RandomIndexing(back_off=share)) for share in (0, None))
     assert {word for word in plain if not np.array_equal(plain[word], backed[word])} == {"judge", "judges"}
     own, lent = plain["judge"], plain["judges"]
-    expected = own + 0.3 * lent * np.linalg.norm(own) / np.linalg.norm(lent)
-    np.testing.assert_allclose(backed["judge"], expected, atol=0.02)
+    share = 0.75 * (1 + plain.count("judge") / 100) ** -0.25
+    expected = own + share * lent * np.linalg.norm(own) / np.linalg.norm(lent)
+    np.testing.assert_allclose(backed["judge"], expected, atol=0.02 * abs(lent).max())
     assert backed.explain("judge", "judges").back_off > 0.1 > abs(plain.explain("judge", "judges").back_off)
     assert "(back-off)" in repr(backed.explain("judge", "court"))
 
 
+def test_a_rare_form_is_judged_by_pairs_that_end_alike():
+    """Two words with no telling context in common. Only "-s" is an ending that relatives here have."""
+    stems = [f"{letter}ound" for letter in "bfhmprswlgz"]
+    text = [[word, f"{stem}a1", f"{stem}b2"] for stem in stems for word in (stem, f"{stem}s")] * 40
+    text += [["mole", "p1"], ["moles", "q1"], ["tape", "r1"], ["taper", "s1"]] * 5
+    space = ri.build(text, ri.Counts(back_off=0.5))
+    assert space.similarity("mole", "moles") > 0.2 and space.similarity("tape", "taper") == 0
+
+
+def test_a_word_used_at_random_still_has_a_vector(space):
+    assert len(space.storage.nonzero()) == len(space)
+
+
 def test_quality_on_real_text(shared):
     tests = "men/MEN_dataset_natural_form_full simlex999/SimLex-999.txt wordsim353/combined.tab rarewords"
-    for method, least in [(ri.SVD(), 0.538), (ri.RandomIndexing(), 0.518)]:
+    for method, least in [(ri.SVD(), 0.555), (ri.RandomIndexing(), 0.528)]:
         space = ri.build(shared / "data/corpora/school.txt.xz", method)
         assert np.mean([f.score for f in ri.evaluate(space, [shared / "data/eval" / t for t in tests.split()])]) > least
         near = [word for word, _ in space.neighbors("judge", 20)]

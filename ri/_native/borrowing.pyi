@@ -1,17 +1,20 @@
 from numpy import ndarray
 
 from ri._native.rows import RowWriter
+from ri.counts.matrices import Weights
+
+class Strongest(RowWriter):
+    def __init__(self, starts: ndarray, cells: ndarray, wanted: ndarray, threads: int) -> None: ...
 
 class Borrower(RowWriter):
     def __init__(
         self,
-        starts: ndarray,
-        cells: ndarray,
-        contexts: int,
+        own: Weights,
+        lent: Weights,
         loans: ndarray,
         lenders: ndarray,
         amounts: ndarray,
-        sizes: ndarray,
+        shares: ndarray,
         strongest: int,
         threads: int,
     ) -> None: ...

@@ -50,11 +50,12 @@ cdef double take_square(const Layout* m, int64_t row, double* vector) noexcept n
     for i in range(0, whole, 16):
         for j in range(16):
             sums[j] += vector[i + j] * vector[i + j]
+            vector[i + j] = 0
     for i in range(whole, m.dim):
         total += vector[i] * vector[i]
+        vector[i] = 0
     for j in range(16):
         total += sums[j]
-    memset(vector, 0, m.dim * sizeof(double))
     return total
 
 

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
-from ri._native.machine cimport BREAK, lowest_bit
+from ri._native.machine cimport BREAK, Cell, lowest_bit
 
 cdef enum:
     MAX_CELL_BYTES = 18
@@ -165,3 +165,17 @@ cdef inline void ascending(uint32_t* items, int64_t n, uint64_t* bits, int64_t u
         while word:
             items[0] = words[i] << 6 | lowest_bit(word)
             items, word = items + 1, word & (word - 1)
+
+
+cdef inline void sort_cells(Cell* cells, int64_t n, Sums* sums) noexcept nogil:
+    """Put cells with distinct contexts in order."""
+    cdef float* weights = <float*>sums.values
+    cdef uint32_t* touched = sums.touched
+    cdef int64_t i
+    for i in range(n):
+        touched[i] = cells[i].context
+        weights[touched[i]] = cells[i].weight
+    ascending(touched, n, sums.bits, sums.columns)
+    for i in range(n):
+        cells[i] = Cell(touched[i], weights[touched[i]])
+        weights[touched[i]] = 0

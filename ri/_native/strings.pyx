@@ -14,6 +14,15 @@ import numpy as np
 MAX_STRINGS = (1 << (64 - ID_SHIFT)) - 2
 
 
+cdef inline Key* slot_for(const Table* table, const uint8_t* text, int64_t length, Key* key) noexcept nogil:
+    """`slot_of` for a string with no padding after it."""
+    cdef uint8_t padded[PADDING]
+    if length <= INLINE_BYTES:
+        text = <uint8_t*>memcpy(padded, text, length)
+    key[0] = key_of(table, text, length)
+    return slot_of(table, key[0], home_of(table, key[0]), text, length)
+
+
 cdef class StringTable:
     """Gives each distinct string the next free id."""
 
@@ -52,11 +61,8 @@ cdef class StringTable:
 
     cdef int64_t add(self, const uint8_t* text, int64_t length) except -1:
         cdef Table* table = &self.table
-        cdef uint8_t padded[PADDING]
-        if length <= INLINE_BYTES:
-            text = <uint8_t*>memcpy(padded, text, length)
-        cdef Key key = key_of(table, text, length)
-        cdef Key* slot = slot_of(table, key, home_of(table, key), text, length)
+        cdef Key key
+        cdef Key* slot = slot_for(table, text, length, &key)
         if slot.tail:
             return id_in(slot)
 
@@ -76,14 +82,18 @@ cdef class StringTable:
             self.grow()
         return table.size - 1
 
-    def add_all(self, data, const int64_t[:] starts, const int64_t[:] stops):
-        """The ids of the strings `data[starts[i]:stops[i]]`."""
+    def ids_of(self, data, const int64_t[:] starts, const int64_t[:] stops, bint adding=True):
+        """The ids of the strings `data[starts[i]:stops[i]]`. One that is new is added, or else gives -1."""
         ids = np.empty(starts.shape[0], np.int64)
         cdef int64_t[::1] out = ids
         cdef const uint8_t* text = u8(data)
         cdef int64_t i
+        cdef Key key
         for i in range(out.shape[0]):
-            out[i] = self.add(text + starts[i], stops[i] - starts[i])
+            if adding:
+                out[i] = self.add(text + starts[i], stops[i] - starts[i])
+            else:
+                out[i] = id_in(slot_for(&self.table, text + starts[i], stops[i] - starts[i], &key))
         return ids
 
     def add_ngrams(self, data, const int64_t[::1] offsets, int shortest, int longest):
@@ -151,3 +161,26 @@ def take(data, const int64_t[::1] offsets, const int64_t[::1] ids):
     for i in range(ids.shape[0]):
         memcpy(target + ends[i], source + offsets[ids[i]], ends[i + 1] - ends[i])
     return new_data, new_offsets
+
+
+def order(data, const int64_t[::1] offsets):
+    """The ids of the strings by rising bytes, which in UTF-8 is by rising code points."""
+    cdef const uint8_t* text = u8(data)
+    cdef int64_t i, j, count = offsets.shape[0] - 1
+    head_array = np.zeros(count, np.uint64)
+    cdef uint64_t[::1] heads = head_array
+    for i in range(count):
+        for j in range(min(offsets[i + 1] - offsets[i], 8)):
+            heads[i] |= <uint64_t>text[offsets[i] + j] << (56 - 8 * j)
+    id_array = np.argsort(head_array)
+    cdef int64_t[::1] ids = id_array
+    cdef int64_t start = 0
+    for i in range(1, count + 1):
+        if i == count or heads[ids[i]] != heads[ids[start]]:
+            if i - start > 1:
+                tied = [(text[offsets[ids[j]]:offsets[ids[j] + 1]], ids[j]) for j in range(start, i)]
+                tied.sort()
+                for j in range(start, i):
+                    ids[j] = tied[j - start][1]
+            start = i
+    return id_array

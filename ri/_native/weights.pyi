@@ -3,6 +3,7 @@ from enum import IntEnum
 from numpy import ndarray
 
 from ri._native.rows import RowWriter
+from ri.counts.matrices import Packed
 
 N_LOG_N_UNIT: float
 
@@ -21,28 +22,18 @@ class Form(IntEnum):
     LIKELIHOOD = ...
 
 def add_sums(
-    data: ndarray,
-    offsets: ndarray,
+    counts: Packed,
     rows: ndarray,
     context_array: ndarray,
     measure: Measure,
     scale: float,
     row_sums: ndarray,
-    column_sums: ndarray,
+    column_sums: ndarray | None,
+    threads: int,
 ) -> None: ...
 
-class Weigher(RowWriter):
-    def __init__(
-        self,
-        data: ndarray,
-        offsets: ndarray,
-        rows: ndarray,
-        context_of: ndarray,
-        in_order: bool,
-        scale: float,
-        form: Form,
-        row_terms: ndarray,
-        column_terms: ndarray,
-        constant: float,
-        threads: int,
-    ) -> None: ...
+class FormulaWeigher(RowWriter):
+    def __init__(self, form: Form, context_of: ndarray, column_terms: ndarray, *shared: object) -> None: ...
+
+class SoftWeigher(RowWriter):
+    def __init__(self, table: ndarray, floor: float, *shared: object) -> None: ...

@@ -39,12 +39,20 @@ class Arena:
     def take(self, ids: np.ndarray) -> Arena:
         return Arena(*strings.take(self.data, self.offsets, np.ascontiguousarray(ids, np.int64)))
 
+    def order(self) -> np.ndarray:
+        """The ids in order of code point."""
+        return strings.order(self.data, self.offsets)
+
     def hashes(self) -> np.ndarray:
         return strings.hashes(self.data, self.offsets)
 
-    def ids_in(self, table: strings.StringTable) -> np.ndarray:
-        """Each item's id in a table, which gives new ids to the items that it lacks."""
-        return table.add_all(self.data, self.offsets[:-1], self.offsets[1:])
+    def ids_in(self, table: strings.StringTable, adding: bool = True) -> np.ndarray:
+        """Each item's id in a table. One that it lacks gets a new id, or else -1."""
+        return table.ids_of(self.data, self.offsets[:-1], self.offsets[1:], adding)
+
+    def plus(self, other: Arena) -> Arena:
+        offsets = np.concatenate([self.offsets, self.offsets[-1] + other.offsets[1:]])
+        return Arena(np.concatenate([self.data, other.data]), offsets)
 
     def prefixed(self, prefix: bytes) -> Arena:
         places = np.repeat(self.offsets[:-1], len(prefix))

@@ -82,8 +82,19 @@ class Spool:
     def __init__(self, allowance: int, expected: int = 0) -> None:
         self.size = 0
         self._allowance = allowance
-        self._buffer = np.empty(min(expected, allowance), np.uint8)
+        size = min(expected, allowance)
+        self._buffer = np.empty(size + size // 128 * 64, np.uint8)[size // 128 * 64 :]  # see `overwrite`
         self._file: IO[bytes] | None = None
+
+    def overwrite(self, array: np.ndarray, growth: int) -> None:
+        """Use the memory of another spool's array, if it has room, since fresh memory is slow.
+
+        The caller must never write more than `growth` bytes beyond what it has read of that array for good.
+        """
+        whole = array.base
+        if isinstance(whole, np.ndarray) and whole.flags.owndata and array.nbytes + growth <= self._allowance:
+            start = array.ctypes.data - growth - whole.ctypes.data
+            self._buffer = whole[start:] if start >= 0 else self._buffer
 
     @contextmanager
     def room(self, size: int) -> Iterator[np.ndarray]:

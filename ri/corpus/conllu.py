@@ -23,7 +23,7 @@ class _Field:
         self.values: list[Any] = []
 
     def read(self, data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        ids = self.table.add_all(data, starts, stops)
+        ids = self.table.ids_of(data, starts, stops)
         self.values += map(self.meaning, Arena(*self.table.arena(len(self.values))).tolist())
         return ids
 

@@ -45,8 +45,7 @@ class Totals:
 def ranked(words: Arena, frequency: np.ndarray, min_count: int) -> np.ndarray:
     """The ids of the words that reach `min_count`, by falling count and then by code point."""
     ids = np.flatnonzero(frequency >= min_count)
-    spellings = words.take(ids).tolist()
-    ids = ids[sorted(range(len(ids)), key=spellings.__getitem__)]
+    ids = ids[words.take(ids).order()]
     return ids[np.argsort(-frequency[ids], kind="stable")]
 
 

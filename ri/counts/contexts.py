@@ -65,6 +65,7 @@ class Contexts:
     scale = 1  # the stored count that stands for one occurrence
     namespace = b""  # keeps index vectors apart; 0xFF is in no word
     slots = 0  # columns for each word, if the columns are words
+    symmetric = False  # whether the counts equal their transpose
 
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
@@ -118,6 +119,7 @@ class Windows(Contexts):
         self.shifts = np.array(sorted(set(shift.tolist())))
         self.slot_of = np.searchsorted(self.shifts, shift).astype(np.uint32)
         self.slots = len(self.shifts)
+        self.symmetric = scheme.context == "window" and left == right
         sides = {-1: "before", 1: "after"} if scheme.context == "direction" else {}
         self.slot_names = [sides.get(shift, f"{shift:+}") for shift in self.shifts.tolist() if shift]
 
@@ -222,8 +224,8 @@ class Arcs(Contexts):
         rows = np.concatenate([arcs["head"], arcs["dependent"]])
         keys = np.concatenate([arcs["dependent"], arcs["head"]]).astype(np.int64) << RELATION_BITS
         keys |= np.concatenate([2 * arcs["relation"], 2 * arcs["relation"] + 1])
-        table, places = StringTable(), 8 * np.arange(len(keys) + 1)
-        seen = table.add_all(keys.view(np.uint8), places[:-1], places[1:])  # quicker than sorting them all
+        table = StringTable()
+        seen = Arena(keys.view(np.uint8), 8 * np.arange(len(keys) + 1)).ids_in(table)  # quicker than sorting them all
         keys, column = np.unique(table.arena()[0].view(np.int64), return_inverse=True)
         listed = column.astype(np.uint32)[seen]
 

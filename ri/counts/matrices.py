@@ -73,10 +73,16 @@ def write_rows(
     title: str,
     work: Work,
     inputs: Sequence[np.ndarray] = (),
+    growth: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Run a writer over all its rows: (offsets, bytes). A row's cost is the cells that it reads."""
+    """Run a writer over all its rows: (offsets, bytes). A row's cost is the cells that it reads.
+
+    With `growth`, the first input is used up: the rows are its own, longer by at most that many cells in all.
+    """
     running, sizes = offsets_of(costs + 8), np.zeros(len(costs), np.int64)
     spool = work.spool(int(running[-1]) * cell_bytes)
+    if growth is not None:
+        spool.overwrite(inputs[0], growth * cell_bytes)
     for start, stop in work.slabs(title, running, min(SLAB_CELLS, work.allowance // (128 * work.threads))):
         threads = work.threads_for(running[stop] - running[start])
         shares = np.linspace(running[start], running[stop], 2 if threads == 1 else threads * TASKS_PER_THREAD + 1)
@@ -88,10 +94,16 @@ def write_rows(
 
 
 def write_weights(
-    writer: RowWriter, costs: np.ndarray, contexts: int, title: str, work: Work, source: np.ndarray
+    writer: RowWriter,
+    costs: np.ndarray,
+    contexts: int,
+    title: str,
+    work: Work,
+    source: np.ndarray,
+    growth: int | None = None,
 ) -> Weights:
     """The same for a writer of weights, which reads `source`."""
-    offsets, data = write_rows(writer, costs, CELL.itemsize, title, work, [source])
+    offsets, data = write_rows(writer, costs, CELL.itemsize, title, work, [source], growth)
     return Weights(offsets // CELL.itemsize, data.view(CELL), contexts)
 
 

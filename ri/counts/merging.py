@@ -36,6 +36,17 @@ def _net(ids: list[np.ndarray], amounts: list[np.ndarray], size: int, sign: int)
     return total[total > 0], np.where(total > 0, np.cumsum(total > 0) - 1, -1)
 
 
+def _words(tallies: Sequence[Tally]) -> tuple[Arena, list[np.ndarray]]:
+    """All the words, and where each tally's go. The first is often much the largest, and so is only looked up."""
+    table, first = StringTable(), tallies[0].words
+    others = [tally.words.ids_in(table) for tally in tallies[1:]]
+    place = np.full(len(table) + 1, -1)
+    place[first.ids_in(table, adding=False)] = np.arange(len(first))
+    new = np.flatnonzero(place[:-1] < 0)
+    place[new] = len(first) + np.arange(len(new))
+    return first.plus(Arena(*table.arena()).take(new)), [np.arange(len(first)), *(place[ids] for ids in others)]
+
+
 def _documents(tallies: Sequence[Tally], sign: int) -> tuple[np.ndarray, list[np.ndarray]]:
     """The digests that result, and where each tally's go."""
     if sign > 0:
@@ -73,12 +84,8 @@ def _arcs(
 def plan(tallies: Sequence[Tally], kind: Contexts, sign: int = 1) -> Plan:
     """Work out a sum's words, documents and columns. Only the counts are left to add."""
     digests, documents = _documents(tallies, sign)
-    table = StringTable()
-    words = [tally.words.ids_in(table) for tally in tallies]
-    if words[0][-1:].sum() != max(len(words[0]) - 1, 0):
-        raise ValueError("the model's list of words is damaged; build it again")
-    frequency, new_id = _net(words, [tally.frequency for tally in tallies], len(table), sign)
-    spellings = Arena(*table.arena())
+    spellings, words = _words(tallies)
+    frequency, new_id = _net(words, [tally.frequency for tally in tallies], len(spellings), sign)
     result = replace(
         tallies[0],
         words=spellings if sign > 0 else spellings.take(np.flatnonzero(new_id >= 0)),

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ri._native.weights import N_LOG_N_UNIT, Form, Measure, Weigher, add_sums
+from ri._native.rows import RowWriter
+from ri._native.weights import N_LOG_N_UNIT, Form, FormulaWeigher, Measure, SoftWeigher, add_sums
 from ri._support.arena import Arena, offsets_of
 from ri._support.memory import release
 from ri._support.work import Work
@@ -19,10 +20,13 @@ from ri.counts.weighting import Terms
 class View:
     """Some rows and columns of packed counts, in a given order."""
 
-    def __init__(self, counts: Packed, rows: np.ndarray, columns: np.ndarray, scale: int, work: Work) -> None:
+    def __init__(
+        self, counts: Packed, rows: np.ndarray, columns: np.ndarray, scale: int, work: Work, symmetric: bool = False
+    ) -> None:
         self.counts, self.rows, self.columns, self.scale, self.work = counts, rows, columns, scale, work
         self.context_of = np.full(counts.columns, -1, np.int32)
         self.context_of[columns] = np.arange(len(columns))
+        self._symmetric = symmetric and np.array_equal(rows, columns)
         self._sums: dict[Measure, tuple[np.ndarray, np.ndarray]] = {}
         self._in_order = bool(np.all(columns[1:] > columns[:-1]))
 
@@ -36,46 +40,34 @@ class View:
         counts, work = self.counts, self.work
         running = offsets_of(counts.sizes(self.rows))
         rows = np.zeros(len(self.rows), np.int64)
-        columns = np.zeros((work.threads_for(running[-1]), counts.columns + 8), np.int64)
+        threads, is_context = work.threads_for(running[-1]), (self.context_of >= 0).view(np.uint8)
+        mirrored = self._symmetric and measure == Measure.COUNT
+        columns = None if mirrored else np.zeros((threads, counts.columns + 8), np.int64)
         for start, stop in work.slabs("summing", running, min(8 * SLAB_CELLS, work.allowance // 32)):
-            part = self.rows[start:stop]
-            add_sums(
-                counts.data,
-                counts.offsets,
-                part,
-                self.context_of,
-                measure,
-                self.scale,
-                rows[start:stop],
-                columns,
-            )
+            add_sums(counts, self.rows[start:stop], is_context, measure, self.scale, rows[start:stop], columns, threads)
             release(counts.data, work.allowance)
         unit = {Measure.COUNT: self.scale, Measure.PRESENCE: 1, Measure.N_LOG_N: N_LOG_N_UNIT}[measure]
-        return rows / unit, columns.sum(axis=0)[self.columns] / unit
+        return rows / unit, (rows if columns is None else columns.sum(axis=0)[self.columns]) / unit
 
-    def by_column(self, values: np.ndarray | float) -> np.ndarray:
-        spread = np.ones(self.counts.columns)
-        spread[self.columns] = values
-        return spread
+    def _weigher(self, terms: Terms, *shared: object) -> RowWriter:
+        if terms.form == Form.SOFT_PMI:
+            table = np.zeros((self.counts.columns, 4), np.float32)
+            table[self.columns, :3], table.view(np.int32)[self.columns, 3] = (
+                terms.of_contexts,
+                np.arange(len(self.columns)),
+            )
+            return SoftWeigher(table, weighting.FLOOR, *shared)
+        by_column = np.ones(self.counts.columns)
+        by_column[self.columns] = terms.of_contexts
+        return FormulaWeigher(terms.form, self.context_of, by_column, *shared)
 
     def weigh(self, terms: Terms, chosen: np.ndarray | None = None) -> Weights:
         """The weights of all rows, or of the chosen ones."""
         counts, part = self.counts, slice(None) if chosen is None else chosen
         rows, costs = self.rows[part], counts.sizes(self.rows[part])
-        of_rows = np.broadcast_to(terms.of_words, len(self.rows))[part].astype(np.float64)
-        weigher = Weigher(
-            counts.data,
-            counts.offsets,
-            rows,
-            self.context_of,
-            self._in_order,
-            self.scale,
-            terms.form,
-            of_rows,
-            self.by_column(terms.of_contexts),
-            terms.constant,
-            self.work.threads,
-        )
+        of_rows = np.broadcast_to(terms.of_words, np.shape(terms.of_words) or len(self.rows))[part].astype(np.float64)
+        shared = counts, rows, self._in_order, self.scale, of_rows, terms.constant, self.work.threads
+        weigher = self._weigher(terms, *shared)
         return write_weights(weigher, costs, len(self.columns), "weighting", self.work, counts.data)
 
 
@@ -86,7 +78,7 @@ class Profile:
         self.tally, self.scheme, self.kind = tally, scheme, contexts_of(scheme)
         self.words, self.frequency = tally.words.take(kept), tally.frequency[kept]
         self.selection = chosen = self.kind.select(tally, kept, work)
-        self.view = View(chosen.counts, chosen.rows, chosen.columns, self.kind.scale, work)
+        self.view = View(chosen.counts, chosen.rows, chosen.columns, self.kind.scale, work, self.kind.symmetric)
 
     @cached_property
     def names(self) -> Arena:

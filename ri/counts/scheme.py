@@ -72,7 +72,8 @@ class Vocabulary(Options):
 class Scheme(Vocabulary):
     """Contexts and their weights."""
 
-    usual_back_off: ClassVar[float] = 0.3
+    usual_back_off: ClassVar[float] = 0.75
+    lent_contexts: ClassVar[int] = 100  # that a word lends in back-off, and that it borrows
 
     context: str = option("window", "What counts as a word's context.", CONTEXTS)
     window: int | tuple[int, int] = option(5, "Words on each side, or LEFT,RIGHT.", window_size)

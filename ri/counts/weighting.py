@@ -1,4 +1,4 @@
-"""The formulas of the weightings, as the terms that the compiled Weigher combines with each count."""
+"""The formulas of the weightings, as the terms that the compiled weighers combine with each count."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,9 +9,11 @@ from ri._native.weights import Form, Measure
 from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS, Scheme
 
 DAMPING = 60  # from Sahlgren's own random indexing
-USUAL = {"discounted-ppmi": (0.75, 1.0), "soft-ppmi": (0.8, 1.5)}  # smoothing and shift
+USUAL = {"discounted-ppmi": (0.75, 1.0), "soft-ppmi": (0.75, 1.5)}  # smoothing and shift
 PRIOR = 0.5  # occurrences added to a count and to its expectation
-FADE = 0.002  # the share of the text at which a word's shift is halved; "the" would keep too few contexts
+FLOOR = 1.25  # of their ratio; below it is mostly noise
+RARE = 10  # occurrences of a context that has half weight
+FADE = 0.0005  # the share of the text at which a word's shift is halved; "the" would keep too few contexts
 
 Sums = Callable[[Measure], tuple[np.ndarray, np.ndarray]]  # of each word, and of each context
 
@@ -28,7 +30,7 @@ def _log2(values: np.ndarray) -> np.ndarray:
     return np.log2(np.where(values > 0, values, 1))
 
 
-def _pmi(scheme: Scheme, sums: Sums) -> Terms:
+def _pmi(scheme: Scheme, sums: Sums, contexts: np.ndarray | None) -> Terms:
     """log2(p(w, c) / (p(w) p'(c))) - shift, where p' is the smoothed context distribution."""
     smoothing, shift = USUAL.get(scheme.weighting, (1.0, 0.0))
     smoothing = smoothing if scheme.smoothing is None else scheme.smoothing
@@ -37,8 +39,9 @@ def _pmi(scheme: Scheme, sums: Sums) -> Terms:
     smoothed = np.where(columns > 0, columns**smoothing, 0)
     smoothed /= smoothed.sum() or 1
     if scheme.weighting == "soft-ppmi":
-        faded = shift * FADE / (FADE + rows / (columns.sum() or 1))
-        return Terms(Form.SOFT_PMI, rows * 2**faded, smoothed, PRIOR)
+        total, seen = columns.sum() or 1, columns if contexts is None else contexts
+        of_words = np.column_stack([rows * 2 ** (shift * FADE / (FADE + rows / total)), rows])
+        return Terms(Form.SOFT_PMI, of_words, np.column_stack([smoothed, columns / total, seen / (seen + RARE)]), PRIOR)
     form = Form.PMI if scheme.weighting == "pmi" else Form.POSITIVE_PMI
     return Terms(form, -_log2(rows) - shift, -_log2(smoothed), float(scheme.weighting == "discounted-ppmi"))
 
@@ -67,7 +70,7 @@ def terms(
 ) -> Terms:
     """`words` and `contexts` are corpus frequencies; `distinct` is the number of words seen."""
     if scheme.weighting in PMI_WEIGHTINGS:
-        return _pmi(scheme, sums)
+        return _pmi(scheme, sums, contexts)
     if scheme.weighting in ("tf-idf", "log-entropy"):
         return _spread(scheme, sums, shape)
     if scheme.weighting == "log-likelihood":

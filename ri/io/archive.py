@@ -8,6 +8,7 @@ import struct
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -22,19 +23,32 @@ PADDING_FIELD = 0xD935  # the extra field that Android's zipalign uses for the s
 SLAB_BYTES = 1 << 24
 
 
+def _slabs(array: np.ndarray) -> Iterator[memoryview]:
+    """The bytes of an array's .npy file."""
+    npy.write_array_header_1_0(start := io.BytesIO(), npy.header_data_from_array_1_0(array))
+    yield start.getbuffer()
+    data = array.reshape(-1).view(np.uint8)
+    for at in range(0, len(data), SLAB_BYTES):
+        yield data[at : at + SLAB_BYTES].data
+        release(array)
+
+
 def write_archive(file: IO[bytes], header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+    """The arrays are written past zipfile, whose checksum takes longer than the writing."""
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
+        assert archive.fp is not None
         for name, array in arrays.items():
             info = zipfile.ZipInfo(f"{name}.npy")
-            before = archive.start_dir + 30 + len(info.filename) + 20 + 4  # fixed part, name, zip64, this field
-            info.extra = struct.pack("<HH", PADDING_FIELD, -before % ALIGNMENT) + bytes(-before % ALIGNMENT)
-            with archive.open(info, "w", force_zip64=True) as member:
-                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(array))
-                data = array.reshape(-1).view(np.uint8)
-                for start in range(0, len(data), SLAB_BYTES):
-                    member.write(data[start : start + SLAB_BYTES].data)
-                    release(array)
+            info.header_offset, info.CRC = archive.start_dir, 0
+            for slab in _slabs(array):
+                info.CRC, info.file_size = crc32(slab, info.CRC), info.file_size + len(slab)
+            info.compress_size = info.file_size
+            padding = -(info.header_offset + len(info.FileHeader(zip64=True)) + 4) % ALIGNMENT
+            info.extra = struct.pack("<HH", PADDING_FIELD, padding) + bytes(padding)
+            for piece in chain([info.FileHeader(zip64=True)], _slabs(array)):
+                archive.start_dir += archive.fp.write(piece)
+            archive.filelist.append(info)
 
 
 class Damaged(Exception):

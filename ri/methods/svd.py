@@ -23,7 +23,7 @@ class SVD(CountMethod):
     """The rows of U S^power. In each column, the entry of largest size is positive."""
 
     name = "svd"
-    usual_back_off = 0.45  # the reduction smooths much of it away
+    lent_contexts = 500  # they take no room in the model
 
     weighting: str = redefault(Scheme, "weighting", "ppmi")
     dim: int = option(300, "Dimensions of the space.", low=1, high=MAX_RANK)

@@ -6,89 +6,70 @@ limit on relatives keeps a word's inflections from filling its list of neighbour
 
 import numpy as np
 
-from ri._native.borrowing import Borrower
+from ri._native.borrowing import Borrower, Strongest
+from ri._native.relatives import alike, among_best
 from ri._support.arena import offsets_of
 from ri._support.work import Work
 from ri.counts.matrices import Weights, write_weights
 from ri.counts.profile import Profile
 from ri.space.storage import Factored
 
-LETTERS = 24  # of each word that are compared
-REACH = 12  # places in the alphabetical list
-CONFIRMED = 0.02  # of the cosine beyond chance, times the likeness of the spellings
 RELATIVES = 3
-STRONGEST = 60  # contexts that a word borrows
+AGREED = 0.04  # the cosine, times the likeness of the spellings, that confirms a pair in full
+SEEN_ENOUGH = 20  # occurrences at which a pair's own contexts count as much as what is usual for its endings
+FEW_PAIRS = 5  # with the same two endings, which then say little
+WELL_KNOWN = 100  # occurrences, beyond which a word borrows less
 
 
-def _alike(words: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Pairs that start alike, and how alike: 4 letters (3 in "dogs"), 70% of the shorter word, 40% of the longer."""
-    spelled = np.array(words, f"U{LETTERS}")
-    order = np.array(sorted(range(len(words)), key=words.__getitem__))
-    letters = spelled.view(np.uint32).reshape(-1, LETTERS)
-    order = order[~(letters[order] - np.uint32(ord("0")) < 10).any(axis=1)]  # 1990 is no form of 1999
-    letters, sizes = letters[order], np.char.str_len(spelled)[order]
-    with_next = shared = (letters[1:] != letters[:-1]).argmax(axis=1)
-    found = []
-    for step in range(1, REACH + 1):
-        a, b = sizes[:-step], sizes[step:]
-        at = np.flatnonzero(
-            (shared >= np.where(np.maximum(a, b) <= 4, 3, 4))
-            & (shared >= 0.7 * np.minimum(a, b))
-            & (shared >= 0.4 * np.maximum(a, b))
-        )
-        found.append((order[at], order[at + step], shared[at] ** 2 / (a[at] * b[at])))
-        shared = np.minimum(shared[:-1], with_next[step:])
-    first, second, likeness = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    return first, second, likeness
+def _sureness(agreement: np.ndarray, endings: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """From 0 to 1. A rare word's contexts say little, so its pairs are also judged by others that end as they do."""
+    own, trust = np.minimum(agreement / AGREED, 1), seen / (seen + SEEN_ENOUGH)
+    group = np.unique(endings, return_inverse=True)[1]
+    usual = np.bincount(group, trust * own) / (np.bincount(group, trust) + FEW_PAIRS)
+    return np.clip(2 * (trust * own + (1 - trust) * usual[group]) - 0.5, 0, 1)
 
 
-def _among_best(first: np.ndarray, second: np.ndarray, merit: np.ndarray, count: int) -> np.ndarray:
-    """Which pairs are among the `count` best of both their words."""
-    by_merit = np.argsort(-merit, kind="stable")
-    ends = np.column_stack([first, second])[by_merit].ravel()
-    order = np.sort(ends << 32 | np.arange(len(ends))) & 0xFFFFFFFF  # a stable argsort, with SIMD
-    rank = np.empty(len(ends), np.int64)
-    rank[order] = np.arange(len(ends)) - offsets_of(np.bincount(ends))[ends[order]]
-    return by_merit[rank.reshape(-1, 2).max(axis=1, initial=0) < count]
+def _candidates(profile: Profile, usable: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each word's likeliest pairs by spelling and frequency, with their likeness, endings and merit."""
+    order, standing = profile.words.order(), np.log(profile.frequency + 1.0) * usable
+    spelled = profile.words.take(order)
+    places, likeness, endings = alike(spelled.data, spelled.offsets)
+    pairs = order[places]
+    merit = likeness * standing[pairs[:, 0]] * standing[pairs[:, 1]]
+    chosen = among_best(pairs, merit, len(order), 2 * RELATIVES)
+    return pairs[chosen], likeness[chosen], endings[chosen], merit[chosen]
 
 
-def _commonness(own: Factored, work: Work) -> np.ndarray:
-    """Each word's cosine with the mean direction. By chance, two words have the product of theirs."""
-    sample = own.subset(own.nonzero()[:: len(own) // 2000 + 1])
-    cells, scales = sample.weights.cells, np.repeat(sample.scales, np.diff(sample.weights.starts))
-    return own.cosines(np.bincount(cells["context"], cells["weight"] * scales, own.dim), work)
+def _strongest(weights: Weights, rows: np.ndarray, count: int, work: Work) -> Weights:
+    """Unit vectors of the strongest contexts of some rows. The other rows are empty."""
+    wanted = np.zeros(len(weights), np.int64)
+    wanted[rows] = count
+    writer = Strongest(weights.starts, weights.cells.view(np.uint8), wanted, work.threads)
+    costs = np.diff(weights.starts) * (wanted > 0)
+    return write_weights(writer, costs, weights.contexts, "matching", work, weights.cells)
 
 
 def full_weights(profile: Profile, work: Work) -> Weights:
     """The weights that a space is made of: each word's own, and what it borrows."""
-    weights, share = profile.weights(), profile.scheme.borrowed_share
+    weights, share, frequency = profile.weights(), profile.scheme.borrowed_share, profile.frequency
     if not share:
         return weights
-    first, second, likeness = _alike(profile.words.tolist())
-    first, second = np.minimum(first, second), np.maximum(first, second)
-    own = Factored(weights=weights, index=None, dim=weights.contexts).measured(work)
-    trust = np.log(profile.frequency + 1.0)
-    merit = likeness * trust[first] * trust[second] * (own.lengths[first] * own.lengths[second] > 0)
-    pairs = _among_best(first, second, merit, 2 * RELATIVES)
-    pairs = pairs[merit[pairs] > 0]
-    if not len(pairs):
-        return weights
-    pairs = pairs[np.argsort(first[pairs], kind="stable")]
-    common = _commonness(own, work)
-    cosines = own.pair_cosines(first[pairs], second[pairs], work) - common[first[pairs]] * common[second[pairs]]
-    pairs = pairs[cosines * likeness[pairs] > CONFIRMED]
-    pairs = pairs[_among_best(first[pairs], second[pairs], merit[pairs], RELATIVES)]
-    if not len(pairs):
+    sizes, count = np.diff(weights.starts), profile.scheme.lent_contexts
+    pairs, likeness, endings, merit = _candidates(profile, sizes > 0)
+    lent = _strongest(weights, pairs.ravel(), count, work)
+    units = Factored(weights=lent, index=None, dim=lent.contexts, lengths=np.ones(len(lent)))
+    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], work)
+    sureness = _sureness(agreement, endings, frequency[np.maximum(*pairs.T)])
+    chosen = among_best(pairs, merit * sureness, len(weights), RELATIVES)
+    if not len(chosen):
         return weights
 
-    borrowers, lenders = (
-        np.concatenate([first[pairs], second[pairs]]),
-        np.concatenate([second[pairs], first[pairs]]),
-    )
-    amounts = np.tile(likeness[pairs], 2) * trust[lenders] / own.lengths[lenders]
-    order, sizes = np.argsort(borrowers, kind="stable"), np.diff(weights.starts)
-    loans = offsets_of(np.bincount(borrowers, minlength=len(weights))), lenders[order], amounts[order]
-    arrays = weights.starts, weights.cells.view(np.uint8), weights.contexts
-    writer = Borrower(*arrays, *loans, share * own.lengths, STRONGEST, work.threads)
-    costs = sizes + np.bincount(borrowers, sizes[lenders], len(weights)).astype(np.int64)
-    return write_weights(writer, costs, weights.contexts, "borrowing", work, weights.cells)
+    borrowers, lenders, sureness = pairs[chosen].ravel(), pairs[chosen, ::-1].ravel(), np.repeat(sureness[chosen], 2)
+    amounts, shares = sureness * np.log(frequency[lenders] + 1.0), np.zeros(len(weights))
+    np.maximum.at(shares, borrowers, share * sureness * (1 + frequency[borrowers] / WELL_KNOWN) ** -0.25)
+    order, each = np.argsort(borrowers * len(weights) + lenders), np.bincount(borrowers, minlength=len(weights))
+    loans = offsets_of(each), lenders[order], amounts[order]
+    writer = Borrower(weights, lent, *loans, shares, count, work.threads)
+    offered = np.bincount(borrowers, np.diff(lent.starts)[lenders], len(weights)).astype(np.int64)
+    growth = int(np.minimum(offered, count).sum())
+    return write_weights(writer, sizes + offered, weights.contexts, "borrowing", work, weights.cells, growth)

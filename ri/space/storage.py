@@ -113,7 +113,9 @@ class Storage:
         np.fill_diagonal(cosines, 1)
         return cosines
 
-    def sweep(self, reducer: Reducer, queries: np.ndarray | None, title: str, work: Work, matrix: Matrix | None = None) -> None:
+    def sweep(
+        self, reducer: Reducer, queries: np.ndarray | None, title: str, work: Work, matrix: Matrix | None = None
+    ) -> None:
         """Feed a reducer the cosines of some rows with all rows or, without queries, each pair once."""
         kernels, count = _native.cosines, len(self) if queries is None else len(queries)
         threads = work.threads_for(count * self.size / 16)
