@@ -133,6 +133,24 @@ def test_filaments_follow_their_definition_and_part_two_uses(planted):
     assert ahead[1:] == [word for word, _ in space.neighbors("bank", 22)] and repr(tree).count("─") == 22
 
 
+def test_uses_are_not_hidden_by_a_form_that_shares_them(planted, run, tmp_path):
+    names = {"sea0": "bank", "law0": "bank", "sea1": "banks", "law1": "banks"}
+    space = ri.build([[names.get(word, word) for word in document] for document in planted], ri.SVD(dim=20))
+    assert "banks" in [node.word for node in geometry.filaments(space, "bank", 21).nodes]
+    found = geometry.uses(space, "bank", 21)
+    assert sum(use.size for use in found) == 20 and all(len({*map(topic_of, use.words)}) == 1 for use in found)
+    assert {topic_of(use.words[0]) for use in found} == {"sea", "law"}
+    ri.save(space, tmp_path / "a.ri")
+    assert run("filaments", tmp_path / "a.ri", "bank", "--uses", "-k", 21).stdout == f"{found!r}\n"
+
+
+def test_uses_on_real_text(shared):
+    space = ri.build(shared / "data/corpora/school.txt.xz")
+    for word, one, other in [("bond", "covalent", "investor"), ("plant", "seeds", "hydroelectric")]:
+        found = [use.words for use in geometry.uses(space, word)]
+        assert [one in words for words in found].index(True) < [other in words for words in found].index(True)
+
+
 def test_a_chain_follows_a_thread():
     turn = np.linspace(0, 3, 300)
     points = np.column_stack([np.cos(turn), np.sin(turn)])

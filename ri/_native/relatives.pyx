@@ -7,9 +7,6 @@ from ri._native.machine cimport u8
 
 import numpy as np
 
-cdef enum:
-    REACH = 12  # places in the alphabetical list
-
 
 cdef inline int64_t letters_in(const uint8_t* text, int64_t size) noexcept:
     cdef int64_t i, letters = 0
@@ -26,8 +23,8 @@ cdef inline bint has_digit(const uint8_t* text, int64_t size) noexcept:
     return False
 
 
-def alike(data, const int64_t[::1] offsets):
-    """Pairs that start alike in an alphabetical list: (places, likeness, a hash of their two endings).
+def alike(data, const int64_t[::1] offsets, int64_t reach):
+    """Words that start alike, up to `reach` places apart in order: (places, likeness, a hash of both endings).
 
     They share 4 letters (3 in "dogs"), 70% of the shorter word and 40% of the longer. 1990 is no form of 1999.
     """
@@ -35,7 +32,7 @@ def alike(data, const int64_t[::1] offsets):
     cdef const uint8_t* a
     cdef const uint8_t* b
     cdef int64_t i, j, size_a, size_b, same, shared, short, long, n = 0, count = offsets.shape[0] - 1
-    arrays = np.empty((REACH * count, 2), np.int64), np.empty(REACH * count), np.empty(REACH * count, np.uint64)
+    arrays = np.empty((reach * count, 2), np.int64), np.empty(reach * count), np.empty(reach * count, np.uint64)
     cdef int64_t[:, ::1] places = arrays[0]
     cdef double[::1] likeness = arrays[1]
     cdef uint64_t[::1] endings = arrays[2]
@@ -45,7 +42,7 @@ def alike(data, const int64_t[::1] offsets):
         letters[i] = 0 if has_digit(a, size_a) else letters_in(a, size_a)
     for i in range(count):
         a, size_a = text + offsets[i], offsets[i + 1] - offsets[i]
-        for j in range(i + 1, min(i + REACH + 1, count)):
+        for j in range(i + 1, min(i + reach + 1, count)):
             b, size_b, same = text + offsets[j], offsets[j + 1] - offsets[j], 0
             while same < min(size_a, size_b) and a[same] == b[same]:
                 same += 1

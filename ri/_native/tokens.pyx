@@ -5,14 +5,13 @@ other run is a *spelling*, which Python turns into zero or more words the first 
 Tables change only between the parallel steps, in text order, so ids do not depend on the threads.
 """
 
-from cpython.list cimport PyList_GET_ITEM
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from ri._native.machine cimport BREAK, i64, lowest_bit, prefetch, u8, u32
-from ri._native.strings cimport PADDING, Key, StringTable, Table, home_of, id_in, key_of, slot_of
+from ri._native.strings cimport INLINE_BYTES, PADDING, Key, StringTable, Table, home_of, id_in, key_of, slot_of
 
 import numpy as np
 
@@ -337,22 +336,40 @@ cdef class Scanner:
     def take_tokens(self, list documents):
         """The ids of whole documents, each a list of strings that are its tokens as they stand."""
         cdef list document
-        cdef Py_ssize_t i, length, n = 0
-        cdef const char* word
+        cdef Py_ssize_t start, n = 0
         result = np.empty(sum(map(len, documents)) + len(documents), np.uint32)
-        cdef uint32_t[::1] out = result
+        cdef uint32_t* out = u32(result)
         for document in documents:
-            for i, token in enumerate(document):
-                prefetch(<void*>PyList_GET_ITEM(document, min(i + 8, len(document) - 1)))
-                if not isinstance(token, str):
-                    raise ValueError(f"a token must be a string, not {token!r:.60}")
-                word = PyUnicode_AsUTF8AndSize(token, &length)
-                if length > MAX_WORD_BYTES:
-                    self.skipped += 1
-                elif length:
-                    out[n] = self.words.add(<uint8_t*>word, length)
-                    n += 1
+            for start in range(0, len(document), BATCH):
+                n += self.take_batch(document, start, min(BATCH, len(document) - start), out + n)
             if n and out[n - 1] != BREAK:
                 out[n] = BREAK
                 n += 1
         return result[:n]
+
+    cdef int64_t take_batch(self, list tokens, int64_t start, int64_t count, uint32_t* out) except -1:
+        """In three passes, so that none waits for memory."""
+        cdef uint8_t padded[BATCH][PADDING]
+        cdef const uint8_t* words[BATCH]
+        cdef Py_ssize_t lengths[BATCH]
+        cdef Key keys[BATCH]
+        cdef const Table* table = &self.words.table
+        cdef int64_t i, found, n = 0
+        for i in range(count):
+            token = tokens[start + i]
+            if not isinstance(token, str):
+                raise ValueError(f"a token must be a string, not {token!r:.60}")
+            words[i] = <uint8_t*>PyUnicode_AsUTF8AndSize(token, lengths + i)
+            if lengths[i] <= INLINE_BYTES:
+                words[i] = <uint8_t*>memcpy(padded[i], words[i], lengths[i])
+        for i in range(count):
+            keys[i] = key_of(table, words[i], lengths[i])
+            prefetch(table.slots + home_of(table, keys[i]))
+        for i in range(count):
+            if lengths[i] > MAX_WORD_BYTES:
+                self.skipped += 1
+            elif lengths[i]:
+                found = id_in(slot_of(table, keys[i], home_of(table, keys[i]), words[i], lengths[i]))
+                out[n] = found if found >= 0 else self.words.add(words[i], lengths[i])
+                n += 1
+        return n

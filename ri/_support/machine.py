@@ -3,26 +3,30 @@
 import math
 import os
 from functools import cache
-from pathlib import Path
 
 from ri._native import cpu
 from ri._support.checks import whole
 
-CGROUPS = Path("/sys/fs/cgroup")
+CGROUPS = "/sys/fs/cgroup"
 MAX_THREADS = 1024
+
+
+def _read(*path: str) -> str:
+    with open(os.path.join(*path)) as file:
+        return file.read()
 
 
 def _limits(*names: str) -> list[list[int]]:
     """The numbers in each set of control files, for this process's cgroup and those above it."""
     try:
-        own = Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip()
+        own = _read("/proc/self/cgroup").rpartition("::/")[2].strip().split("/")
     except OSError:
         return []
     found = []
-    for folder in (CGROUPS / own, *(CGROUPS / parent for parent in Path(own).parents)):
+    for depth in range(len(own) + 1):
         for files in names:
             try:
-                found.append([int(x) for file in files.split() for x in (folder / file).read_text().split()])
+                found.append([int(x) for file in files.split() for x in _read(CGROUPS, *own[:depth], file).split()])
             except (OSError, ValueError):  # absent, or "max"
                 continue
     return found

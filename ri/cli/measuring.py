@@ -51,14 +51,18 @@ def geometry(model: str, corpus: tuple[str, ...], report: str | None, as_json: b
 @click.argument("model")
 @click.argument("word")
 @click.option("--to", metavar="WORD", help="Show the chain of neighbours that leads to this word instead.")
-@k_option(50)
+@click.option("--uses", is_flag=True, help="Sum up the branches of a deep tree, to show the lesser uses too.")
+@click.option("-k", "--k", type=int, help="Neighbours to take.  [default: 50; 2000 with --uses; 10 with --to]")
 @json_option
-def filaments(model: str, word: str, to: str | None, k: int, as_json: bool) -> None:
+def filaments(model: str, word: str, to: str | None, uses: bool, k: int | None, as_json: bool) -> None:
     """Show a word's neighbours as a tree, whose branches are its uses."""
-    if to is not None:
-        show(ri.geometry.chain(ri.load(model), word, to), as_json)
+    if uses and to is not None:
+        raise click.UsageError("give --uses or --to, not both")
+    space, size = ri.load(model), () if k is None else (k,)
+    if uses or to is not None:
+        show(ri.geometry.uses(space, word, *size) if to is None else ri.geometry.chain(space, word, to, *size), as_json)
         return
-    tree = ri.geometry.filaments(ri.load(model), word, k)
+    tree = ri.geometry.filaments(space, word, *size)
     show({"word": tree.word, "nodes": tree.nodes, "branches": tree.branches}, as_json, repr(tree))
 
 

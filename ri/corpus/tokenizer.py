@@ -132,6 +132,8 @@ class Tokenizer:
 
     def query(self, word: str) -> str:
         """The spelling to look for when a word is not in a space as it stands."""
+        if word.isascii() and word.isalnum() and word == word.lower():
+            return word
         word = word.encode(errors="surrogateescape").decode(errors="replace")  # an argument, without a locale
         stem, _, tag = word.strip().rpartition("_")
         return f"{self.spell(stem)}_{tag.upper()}" if self.pos and stem else self.spell(word.strip())

@@ -11,7 +11,7 @@ from ri.geometry.pca import Spectrum, spectrum
 from ri.geometry.shapes import Structure, chance_level, structure
 from ri.geometry.sphere import density, local_dimension
 from ri.geometry.surveys import Survey, survey
-from ri.geometry.trees import Filaments, chain, filaments
+from ri.geometry.trees import Filaments, chain, filaments, uses
 
 __all__ = [
     "Angles",
@@ -37,6 +37,7 @@ __all__ = [
     "structure",
     "survey",
     "twonn",
+    "uses",
     "word_dimension",
     "word_dimensions",
 ]

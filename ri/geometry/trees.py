@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ri import _native
+from ri._native.relatives import alike
 from ri._support.checks import whole
 from ri._support.table import Table, cell_text
 from ri._support.work import Work
 from ri.geometry.points import Points, points_of
+from ri.space.space import Space
 
-MAX_NEIGHBORS = 1000
+MAX_NEIGHBORS = 5000
+WEAK_LINK = 0.55  # of the median link of a tree
+SMALLEST_USE = 0.005  # of the tree
 FRONTIER = 64  # words whose neighbours are found at a time
 
 
@@ -22,6 +26,12 @@ class Node(NamedTuple):
     parent: Any
     cosine: float  # with the root
     link: float  # the cosine with the parent
+
+
+class Use(NamedTuple):
+    size: int  # of its branch
+    cosine: float  # of its nearest word
+    words: tuple[Any, ...]
 
 
 class Link(NamedTuple):
@@ -39,11 +49,15 @@ class Filaments:
     @property
     def branches(self) -> list[list[Any]]:
         """The words of each branch from the root, nearest first."""
+        return self.cut(-2)
+
+    def cut(self, weakest: float) -> list[list[Any]]:
+        """The same, but a word whose link to its parent is below `weakest` starts a branch of its own."""
         branch_of: dict[Any, list[Any]] = {}
         for node in self.nodes:
-            branch_of[node.word] = branch_of.get(node.parent, [])
+            branch_of[node.word] = branch_of.get(node.parent, []) if node.link >= weakest else []
             branch_of[node.word].append(node.word)
-        return [branch_of[node.word] for node in self.nodes if node.parent == self.word]
+        return [branch for word, branch in branch_of.items() if branch[0] == word]
 
     def walk(self) -> list[tuple[Node, tuple[bool, ...]]]:
         """The nodes depth first, each with whether it and those above it are last among their siblings."""
@@ -66,22 +80,41 @@ class Filaments:
         return "\n".join(lines)
 
 
-def filaments(space: Any, word: str | int, k: int = 50, *, threads: int | None = None) -> Filaments:
+def _without_forms(space: Space, root: int, near: np.ndarray) -> np.ndarray:
+    spelled = space.lexicon.arena.take(np.column_stack([near, np.full(len(near), root)]).ravel())
+    places = alike(spelled.data, spelled.offsets, 1)[0][:, 0]
+    return np.delete(near, places[places % 2 == 0] // 2)
+
+
+def filaments(space: Any, word: str | int, k: int = 50, *, forms: bool = True, threads: int | None = None) -> Filaments:
     """The relative neighbourhood tree of Gyllensten and Sahlgren (2015).
 
     Each of a word's k nearest neighbours hangs from the most similar among the word itself and the
-    neighbours ahead of it. The branches tend to be the word's different uses.
+    neighbours ahead of it. `forms=False` leaves out those that start like the word. See also `uses`.
     """
     work = Work.of(threads)
     points = points_of(space, work)
     storage, root = points.storage, points.row(word)
     cosines = storage.cosines_of(root, work)
     near = _native.cosines.largest(cosines, min(whole("k", k, 1, MAX_NEIGHBORS), len(points.rows) - 1))[0]
-    rows = np.concatenate([[root], near])
-    links = np.where(np.tri(len(rows), k=-1), storage.cosine_matrix(rows, work), -2)
+    rows = np.concatenate([[root], near if forms or points.space is None else _without_forms(points.space, root, near)])
+    links = np.where(np.tri(len(rows), k=-1, dtype=bool), storage.cosine_matrix(rows, work), -2)
     names, parents = [*map(points.name, rows)], links.argmax(axis=1)
     nodes = (Node(names[i], names[parents[i]], *links[i, [0, parents[i]]].tolist()) for i in range(1, len(rows)))
     return Filaments(names[0], Table(nodes))
+
+
+def uses(space: Any, word: str | int, k: int = 2000, *, threads: int | None = None) -> Table[Use]:
+    """The large filaments of a deep tree, each with its first few words.
+
+    A lesser use lies far down the list of neighbours, and starts at a word that is far from all those
+    ahead of it. The word's own forms are left out: "bonds" is as ambiguous as "bond", and would take
+    every use under itself.
+    """
+    tree = filaments(space, word, k, forms=False, threads=threads)
+    branches = tree.cut(WEAK_LINK * float(np.median([node.link for node in tree.nodes] or 0)))
+    cosines, least = {node.word: node.cosine for node in tree.nodes}, SMALLEST_USE * len(tree.nodes)
+    return Table(Use(len(words), cosines[words[0]], (*words[:6],)) for words in branches if len(words) >= least)
 
 
 def _cost(cosine: float) -> float:

@@ -17,5 +17,4 @@ class Counts(CountMethod):
     usual_back_off = 0.0
 
     def reduce(self, profile: Profile, work: Work) -> Storage:
-        weights = full_weights(profile, work)
-        return Factored(weights=weights, index=None, dim=weights.contexts).measured(work)
+        return Factored.of(full_weights(profile, work)).measured(work)

@@ -49,7 +49,7 @@ class SVD(CountMethod):
         shape, rank = (len(profile.words), len(profile.selection.columns)), self.dim + self.drop
         self._check_rank(shape[0], "words")
         self._check_rank(shape[1], "contexts")
-        matrix = Factored(weights=full_weights(profile, work), index=None, dim=shape[1])
+        matrix = Factored.of(full_weights(profile, work))
         scaled, values = principal(matrix, rank, self.seed, work)
         real = values > 1e-3 * values[0]  # float32 leaves only noise below that
         signs = np.where(scaled.max(axis=0) >= -scaled.min(axis=0), 1, -1)

@@ -14,6 +14,7 @@ from ri.counts.matrices import Weights, write_weights
 from ri.counts.profile import Profile
 from ri.space.storage import Factored
 
+REACH = 12  # places in the alphabetical list
 RELATIVES = 3
 AGREED = 0.04  # the cosine, times the likeness of the spellings, that confirms a pair in full
 SEEN_ENOUGH = 20  # occurrences at which a pair's own contexts count as much as what is usual for its endings
@@ -33,7 +34,7 @@ def _candidates(profile: Profile, usable: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each word's likeliest pairs by spelling and frequency, with their likeness, endings and merit."""
     order, standing = profile.words.order(), np.log(profile.frequency + 1.0) * usable
     spelled = profile.words.take(order)
-    places, likeness, endings = alike(spelled.data, spelled.offsets)
+    places, likeness, endings = alike(spelled.data, spelled.offsets, REACH)
     pairs = order[places]
     merit = likeness * standing[pairs[:, 0]] * standing[pairs[:, 1]]
     chosen = among_best(pairs, merit, len(order), 2 * RELATIVES)

@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ri import _native
+from ri._native.counting import PairCounter
+from ri._native.weights import Form
 from ri._support.checks import one_of
 from ri._support.memory import require_room
 from ri._support.work import Work
 from ri.corpus.corpus import Corpus, as_corpus
 from ri.corpus.encoder import BREAK, Encoder
-from ri.counts.matrices import Weights
+from ri.counts.matrices import Packed, write_rows
+from ri.counts.profile import View
+from ri.counts.weighting import Terms
 
 if TYPE_CHECKING:
     from ri.space.space import Space
@@ -32,10 +35,10 @@ def _filled(texts: Iterable[Any], function: Callable[[str], Iterable[str]] | Non
             yield [FILLER, *text] if isinstance(text, list | tuple) else text
 
 
-def _terms(space: Space, corpus: Corpus, amounts: np.ndarray, work: Work) -> Weights:
-    """A row for each document and a cell for each of its known tokens."""
+def _counts(space: Space, corpus: Corpus, usable: np.ndarray, work: Work) -> tuple[Packed, np.ndarray]:
+    """How often each document has each of the usable words, and how many of them in all."""
     encoder, rows = Encoder(corpus.tokenizer, work.threads), np.empty(0, np.int32)
-    usable, parts, ends, size = np.append(amounts > 0, False), [rows], [np.zeros(1, np.int64)], 0
+    usable, parts, ends, size = np.append(usable, False), [rows], [np.zeros(1, np.int64)], 0
     for run in encoder.runs(corpus.pieces(Counter())):
         new = np.array([*map(space.lexicon.find, encoder.words(len(rows)).tolist())], np.int32)
         rows = np.concatenate([rows, np.where(usable[new], new, np.int32(-1))])
@@ -44,8 +47,9 @@ def _terms(space: Space, corpus: Corpus, amounts: np.ndarray, work: Work) -> Wei
         parts.append(found[known])
         ends.append(size + np.searchsorted(known, np.flatnonzero(run.ids == BREAK)))
         size += len(known)
-    words = np.concatenate(parts)
-    return Weights.of(np.concatenate(ends), words, amounts[words], len(space))
+    starts = np.concatenate(ends)
+    counter = PairCounter(starts, np.concatenate(parts).view(np.uint32), None, len(space), work.threads)
+    return Packed(*write_rows(counter, np.diff(starts), 4, "counting", work), len(space)), np.diff(starts)
 
 
 def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, work: Work) -> np.ndarray:
@@ -58,14 +62,7 @@ def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, work: Work) 
     plain = one_of("weighting", weighting, ("frequency", "none")) == "none"
     weights = np.ones(len(space)) if plain else space.word_weights()
     amounts = (weights * np.nan_to_num(space.storage.scales)).astype(np.float32)
-    terms = _terms(space, as_corpus(texts, space.origin.tokenizer), amounts, work)
-    require_room(4 * len(terms) * space.dim, f"{len(terms):,} document vectors", "embed fewer at a time")
-    sizes = np.diff(terms.starts)
-    terms.cells["weight"] /= np.repeat(sizes.astype(np.float32), sizes)
-
-    kernels, out = _native.cosines, np.zeros((len(terms), space.dim), np.float32)
-    threads = min(work.threads, len(terms) // kernels.QUERIES_PER_PANEL + 1)
-    summer = kernels.Summer(space.storage.matrix(), threads)
-    for start, stop in work.paced("embedding", len(terms), threads * kernels.QUERIES_PER_PANEL):
-        summer.run(terms.starts[start : stop + 1], terms.cells.view(np.uint8), out[start:stop])
-    return out
+    counts, sizes = _counts(space, as_corpus(texts, space.origin.tokenizer), amounts > 0, work)
+    require_room(4 * len(counts) * space.dim, f"{len(counts):,} document vectors", "embed fewer at a time")
+    view = View(counts, np.arange(len(counts)), np.arange(len(space)), 1, work)
+    return space.storage.sums(view.weigh(Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), amounts)), work)

@@ -150,6 +150,13 @@ class Storage:
             kernels.multiply(matrix, block, first, out, scratch, work.threads_for(self.size))
         return out
 
+    def sums(self, terms: Weights, work: Work) -> np.ndarray:
+        """terms @ X"""
+        out, matrices = np.zeros((len(terms), self.shape[1]), np.float32), (Factored.of(terms).matrix(), self.matrix())
+        for start, stop in work.paced("embedding", len(terms), 4 * work.threads):
+            _native.cosines.sum_rows(*matrices, start, stop, out, min(work.threads, (stop - start + 3) // 4))
+        return out
+
     def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
         """A function that gives X.T @ block."""
         raise NotImplementedError
@@ -201,6 +208,10 @@ class Factored(Storage):
     index: np.ndarray | None
     dim: int
 
+    @classmethod
+    def of(cls, weights: Weights) -> Factored:
+        return cls(weights=weights, index=None, dim=weights.contexts)
+
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.weights), self.dim
@@ -217,16 +228,35 @@ class Factored(Storage):
         cells = old.cells[np.repeat(old.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])]
         return replace(self, weights=Weights(starts, cells, old.contexts), lengths=self.lengths[rows])
 
-    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
-        from scipy.sparse import csc_array
+    def _by_dim(self) -> Weights:
+        """R transposed."""
+        index = np.arange(self.dim)[:, None] if self.index is None else self.index
+        contexts, nonzeros = index.shape
+        signs = np.tile(np.where(2 * np.arange(nonzeros) < nonzeros, np.float32(1), np.float32(-1)), contexts)
+        return Weights.of(np.arange(contexts + 1) * nonzeros, index.ravel(), signs, self.dim).transposed()
 
-        flipped = Factored(weights=self.weights.transposed(), index=None, dim=len(self))
+    def sums(self, terms: Weights, work: Work) -> np.ndarray:
+        kernels, costs = _native.cosines, np.diff(self.costs())
+        uses = np.bincount(terms.cells["context"], minlength=len(self))
+        used, lanes = np.flatnonzero(uses), kernels.QUERIES_PER_PANEL
+        if np.sum(uses * costs) < 3 * costs[used].sum() + (len(used) + len(terms.cells)) * self.dim / 12 + 1e7:
+            return super().sums(terms, work)
+        terms = Weights.of(
+            terms.starts, (np.cumsum(uses > 0) - 1)[terms.cells["context"]], terms.cells["weight"], len(used)
+        )
+        factors = terms, self.subset(used).weights.transposed(), self._by_dim()
+        matrices, out = [Factored.of(each).matrix() for each in factors], np.empty((len(terms), self.dim), np.float32)
+        scratch = np.empty((work.threads, (len(used) + 1) * lanes), np.float32)
+        for start, stop in work.paced("embedding", self.dim, work.threads * lanes):
+            kernels.sum_columns(matrices[0], matrices[1], matrices[2], start, stop, out, scratch)
+        return out
+
+    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
+        flipped = Factored.of(self.weights.transposed())
         if self.index is None:
             return flipped.times
-        contexts, nonzeros = self.index.shape
-        signs = np.tile(np.repeat(np.array([1, -1], np.float32), nonzeros // 2), contexts)
-        index = csc_array((signs, self.index.ravel(), np.arange(contexts + 1) * nonzeros), (self.dim, contexts))
-        return lambda block, work: index @ flipped.times(block, work)
+        by_dim = Factored.of(self._by_dim())
+        return lambda block, work: by_dim.times(flipped.times(block, work), work)
 
 
 def dense_storage(matrix: Any, work: Work, copy: bool = True) -> Dense:
