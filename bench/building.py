@@ -10,17 +10,10 @@ from bench.measure import Result, best, peak
 
 
 def paper(inputs):
-    ours, theirs = (
-        f"ri.build({inputs.school!r}, ri.RandomIndexing.paper())",
-        f"peers.plain_script({inputs.school!r})",
-    )
+    ours, theirs = (f"ri.build({inputs.school!r}, ri.RandomIndexing.paper())", f"peers.plain_script({inputs.school!r})")
     seconds = best(ri.build, inputs.school, ri.RandomIndexing.paper())
     yield Result(
-        "Paper preset, against a NumPy/SciPy script",
-        seconds,
-        best(peers.plain_script, inputs.school),
-        ">=",
-        10,
+        "Paper preset, against a NumPy/SciPy script", seconds, best(peers.plain_script, inputs.school), ">=", 10
     )
     yield Result("The same, peak memory", peak(ours)[1], peak(theirs)[1], "<=", 0.25, "MB")
 
@@ -33,12 +26,7 @@ def default(inputs):
 def shapes(inputs):
     text, whole = Path(inputs.school).read_bytes(), best(ri.build, inputs.school)
     yield Result(
-        "Default build, peak memory against 600 MB",
-        peak(f"ri.build({inputs.school!r})")[1],
-        600,
-        "<=",
-        1,
-        "MB",
+        "Default build, peak memory against 600 MB", peak(f"ri.build({inputs.school!r})")[1], 600, "<=", 1, "MB"
     )
     space, model = ri.build(inputs.school), inputs.folder / "school.ri"
     ri.save(space, model)

@@ -39,10 +39,7 @@ def svd(inputs):
 def analogies(inputs):
     space = ri.build(inputs.school, ri.SVD(dim=100))
     vectors = peers.keyed_vectors(space.words, np.asarray(space))
-    times = (
-        best(ri.evaluate, space, inputs.questions),
-        best(vectors.evaluate_word_analogies, inputs.questions),
-    )
+    times = (best(ri.evaluate, space, inputs.questions), best(vectors.evaluate_word_analogies, inputs.questions))
     yield Result("Google analogies, against gensim", *times, ">=", 10)
 
 

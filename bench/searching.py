@@ -14,11 +14,7 @@ def query(inputs):
     ri.save(space, model)
     numpy, word = command("-c", "import numpy"), space.words[len(space) // 2]
     yield Result(
-        "`ri neighbors`, against importing NumPy",
-        command("-m", "ri", "neighbors", model, word),
-        numpy,
-        "<=",
-        3,
+        "`ri neighbors`, against importing NumPy", command("-m", "ri", "neighbors", model, word), numpy, "<=", 3
     )
     yield Result("`import ri` and `ri.build`, against the same", command("-c", "import ri; ri.build"), numpy, "<=", 1.5)
 

@@ -13,6 +13,8 @@ from bench.inputs import SHARED
 from bench.measure import Result, best, command
 from ri import _native, geometry
 from ri._support.work import Work
+from ri.cli.demo import docstrings
+from ri.plot.pictures import map_figure
 
 
 def _drain(items):
@@ -91,4 +93,42 @@ def calls(inputs):
         yield Result(f"`{name}` in the default space, against {floor}", best(job), floors[floor], "<=")
 
 
-GROUPS = [reading, processors, calls]
+def commands(inputs):
+    """Each command beside starting Python with NumPy and then making the same call on an open space."""
+    text, out = inputs.school, inputs.folder / "out"
+    more = inputs.write("part.txt", b"".join(Path(text).read_bytes().splitlines(True)[::10]))
+    corpus, tests, start = ri.Corpus(text), inputs.questions, command("-c", "import numpy")
+    space, part, dense = ri.build(text), ri.build(more), ri.build(text, ri.SVD(dim=100))
+    model, other, narrow = (inputs.folder / f"{name}.ri" for name in ("school", "part", "narrow"))
+    _drain(map(ri.save, (space, part, dense), (model, other, narrow)))
+    a, b, c = (space.words[row] for row in space.storage.nonzero()[[160, 200, 240]])
+
+    def saved(function, *arguments):
+        return lambda: ri.save(function(*arguments), out)
+
+    for arguments, call in [
+        (["demo"], lambda: ri.build(docstrings())),
+        (["build", text, "-o", out], saved(ri.build, text)),
+        (["tokens", text], lambda: _drain(map(" ".join, corpus.tokens()))),
+        (["info", model], lambda: repr(space)),
+        (["similarity", model, a, b], lambda: space.similarity(a, b)),
+        (["analogy", model, a, b, c], lambda: space.analogy(a, b, c)),
+        (["contexts", model, a], lambda: space.contexts(a)),
+        (["explain", model, a, b], lambda: space.explain(a, b)),
+        (["lines", text, a, "--near", b], lambda: corpus.lines(a, near=b)),
+        (["geometry", narrow], lambda: geometry.survey(dense)),
+        (["filaments", model, a, "--uses"], lambda: geometry.uses(space, a)),
+        (["plot", model, a, "-o", f"{out}.png"], lambda: map_figure(space, [a], 40, "tsne").savefig(f"{out}.png")),
+        (["evaluate", model, tests], lambda: ri.evaluate(space, tests)),
+        (["update", model, more, "-o", out], saved(ri.update, space, more)),
+        (["forget", model, more, "-o", out], saved(ri.forget, space, more)),
+        (["merge", model, other, "-o", out], saved(ri.merge, [space, part])),
+        (["compare", model, other, "--min-count", 5], lambda: ri.compare(space, part, min_count=5)),
+        (["stability", more, "-w", part.words[20]], lambda: ri.stability(more, part.words[20])),
+        (["export", narrow, f"{out}.vec"], lambda: ri.export(dense, f"{out}.vec")),
+    ]:
+        times = command("-m", "ri", *arguments), start + best(call)
+        yield Result(f"`ri {arguments[0]}`, against importing NumPy plus its call", *times, "<=")
+
+
+GROUPS = [reading, processors, calls, commands]

@@ -50,11 +50,7 @@ def window_pairs(documents, method):
             for j in range(max(i - left, 0), min(i + right + 1, len(document))):
                 if j != i and word in rows and document[j] in contexts:
                     d, width = abs(j - i), left if j < i else right
-                    fade = {
-                        "flat": 1,
-                        "linear": (width - d + 1) / width,
-                        "harmonic": round(2**16 / d) / 2**16,
-                    }
+                    fade = {"flat": 1, "linear": (width - d + 1) / width, "harmonic": round(2**16 / d) / 2**16}
                     yield word, document[j], j - i, fade[method.decay]
 
 

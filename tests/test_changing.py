@@ -19,12 +19,7 @@ from ri.counts.scheme import CONTEXTS, WEIGHTINGS
 def test_update_merge_and_forget_equal_a_rebuild(seed, tmp_path):
     rng, context = np.random.default_rng(seed), CONTEXTS[seed % 7]
     method = (ri.RandomIndexing, ri.Counts, ri.RandomIndexing, ri.SVD)[seed // 7]
-    options = {
-        "context": context,
-        "min_count": 3,
-        "window": (2, 3),
-        "decay": ("linear", "harmonic")[seed % 2],
-    }
+    options = {"context": context, "min_count": 3, "window": (2, 3), "decay": ("linear", "harmonic")[seed % 2]}
     options |= {"weighting": WEIGHTINGS[seed % 9], "back_off": 0.3} if seed > 6 else {}
     method = method(**options, **({"dim": 6} if method is ri.SVD else {}))
     documents = [
@@ -67,10 +62,7 @@ def test_clear_errors(space, planted):
         (lambda: ri.forget(space, [planted[0], planted[1][::-1]]), "1 of its 2 documents were never added"),
         (lambda: ri.forget(space, planted[:1] * 2), "not that often"),
         (lambda: ri.forget(space, planted), "nothing would be left"),
-        (
-            lambda: ri.merge([space, ri.build(planted, ri.RandomIndexing(seed=4))]),
-            "seed is 0 in one and 4 in another",
-        ),
+        (lambda: ri.merge([space, ri.build(planted, ri.RandomIndexing(seed=4))]), "seed is 0 in one and 4 in another"),
         (lambda: ri.update(ri.build(planted, ri.CBOW()), planted), "trained by CBOW"),
         (lambda: ri.update(space, ri.Corpus(["A"], lowercase=False)), "lowercase=True"),
         (lambda: ri.update(by_function, ["a b"]), "pass it again"),

@@ -38,10 +38,7 @@ def test_other_kinds_of_corpus(client, planted, tmp_path):
     for corpus in (wrapped, planted, list(map(" ".join, planted))):
         assert_same(ri.build(corpus, client=client), ri.build(corpus))
     corpus = ri.Corpus(treebank(tmp_path / "a.conllu", planted[:700]), treebank(tmp_path / "b.conllu", planted[700:]))
-    assert_same(
-        ri.build(corpus, ri.Counts(context="arcs"), client=client),
-        ri.build(corpus, ri.Counts(context="arcs")),
-    )
+    assert_same(ri.build(corpus, ri.Counts(context="arcs"), client=client), ri.build(corpus, ri.Counts(context="arcs")))
 
 
 def test_the_command(client, run, text_file, space, tmp_path):
@@ -49,13 +46,7 @@ def test_the_command(client, run, text_file, space, tmp_path):
     assert_same(ri.load(tmp_path / "a.ri"), space)
     (tmp_path / "bad.txt").write_bytes(b"caf\xe9")
     error = run(
-        "build",
-        tmp_path / "bad.txt",
-        "-o",
-        tmp_path / "a.ri",
-        "--scheduler",
-        client.scheduler.address,
-        status=1,
+        "build", tmp_path / "bad.txt", "-o", tmp_path / "a.ri", "--scheduler", client.scheduler.address, status=1
     )
     assert "bad.txt, line 1" in error.stderr
 

@@ -119,12 +119,7 @@ def test_mistaken_arguments(tmp_path, text_file):
 
 def test_folders_and_patterns(tmp_path):
     (tmp_path / "sub").mkdir()
-    for name, content in {
-        "1.txt": LINES[0],
-        "sub/2.txt": LINES[1],
-        "z.md": LINES[2],
-        ".DS_Store": "\0\0",
-    }.items():
+    for name, content in {"1.txt": LINES[0], "sub/2.txt": LINES[1], "z.md": LINES[2], ".DS_Store": "\0\0"}.items():
         write(tmp_path, name, content)
     (tmp_path / "sub/loop").symlink_to(tmp_path)
     assert list(ri.Corpus(tmp_path).tokens()) == CLEAN
@@ -163,10 +158,7 @@ def test_concordance(tmp_path):
     corpus = ri.Corpus(write(tmp_path, "a.txt", text))
     assert [line.line for line in corpus.lines("bond")] == [2, 4, 6]
     near = corpus.lines("BOND", near="treasury")
-    assert [line.text for line in near] == [
-        "The Bond, said the treasury.",
-        "x x x x x x a bond of treasury y",
-    ]
+    assert [line.text for line in near] == ["The Bond, said the treasury.", "x x x x x x a bond of treasury y"]
     assert near[0].file.endswith("a.txt")
     assert [line.line for line in corpus.lines("bond", near="treasury", window=2)] == [6]
     assert ri.Corpus([["a"], [], ["b", "c"]]).lines("c") == [("the documents", 3, "b c")]

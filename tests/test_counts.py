@@ -62,18 +62,8 @@ def test_smoothing_and_shift():
 
 
 def test_the_lectures_six_words():
-    pairs = {
-        ("vector", "meaning"): 10,
-        ("vector", "corpus"): 8,
-        ("meaning", "hamster"): 1,
-        ("meaning", "corpus"): 15,
-    }
-    pairs |= {
-        ("hamster", "weasel"): 20,
-        ("hamster", "animal"): 14,
-        ("corpus", "animal"): 2,
-        ("weasel", "animal"): 21,
-    }
+    pairs = {("vector", "meaning"): 10, ("vector", "corpus"): 8, ("meaning", "hamster"): 1, ("meaning", "corpus"): 15}
+    pairs |= {("hamster", "weasel"): 20, ("hamster", "animal"): 14, ("corpus", "animal"): 2, ("weasel", "animal"): 21}
     text = [" ".join(pair) for pair, times in pairs.items() for _ in range(times)]
     space = ri.build(text, ri.Counts(weighting="count", window=1))
     assert cells(space) == pairs | {(b, a): n for (a, b), n in pairs.items()}
@@ -137,11 +127,7 @@ def test_arcs_from_conllu(tmp_path, ending):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [
-        ("dog\t", "", "line 2: .*10 fields"),
-        ("4\taux", "5\taux", "line 4: .*head"),
-        ("4\tbark", "x\tbark", "line 7"),
-    ],
+    [("dog\t", "", "line 2: .*10 fields"), ("4\taux", "5\taux", "line 4: .*head"), ("4\tbark", "x\tbark", "line 7")],
 )
 def test_broken_treebanks(tmp_path, old, new, message):
     (tmp_path / "a.conllu").write_text(TREEBANK.replace(old, new))

@@ -7,13 +7,7 @@ from scipy.stats import spearmanr
 
 import ri
 
-PAIRS = [
-    ("sea1", "sea2", 9.5),
-    ("Sea1", "law1", 1.25),
-    ("sky1", "sky2", 8),
-    ("sky1", "town3", 2),
-    ("no", "sea1", 5),
-]
+PAIRS = [("sea1", "sea2", 9.5), ("Sea1", "law1", 1.25), ("sky1", "sky2", 8), ("sky1", "town3", 2), ("no", "sea1", 5)]
 LAYOUTS = {
     "spaces": ("", "{} {} {}\n"),
     "comments": ("# A test\n# Word 1\tWord 2\tScore\n", "{}\t{}\t{}\t\r\n\r\n"),
@@ -51,10 +45,7 @@ def test_analogies_equal_brute_force(simd, space, tmp_path, dense):
     for i in range(200):
         a, b, c = rng.choice(space.storage.nonzero(), 3, replace=False)
         scores = np.array(
-            [
-                cosines[b] - cosines[a] + cosines[c],
-                (1 + cosines[b]) * (1 + cosines[c]) / (1.000002 + cosines[a]),
-            ]
+            [cosines[b] - cosines[a] + cosines[c], (1 + cosines[b]) * (1 + cosines[c]) / (1.000002 + cosines[a])]
         )
         scores[:, [a, b, c]] = -9
         answers = np.nanargmax(scores, axis=1)
@@ -100,10 +91,7 @@ def test_categories_and_relations(space, tmp_path):
         ("a b 1\nc d 2\ne f high\ng h 3\n", "line 3: the rating 'high'"),
         ("a\tb\t1\nc\td\t2\ne\t3\ng\th\t3\n", "line 3: expected two words"),
         (": one\na b c d\na b c\na b c d\n", "line 3: expected four words"),
-        (
-            "Dear reader\nthis is only a letter to you and to all of your friends\nwith no test\n",
-            "line .*known kind",
-        ),
+        ("Dear reader\nthis is only a letter to you and to all of your friends\nwith no test\n", "line .*known kind"),
         ("a b 1\nc d 2\n", "none of the 2 items"),
         ("", "no test items"),
     ],

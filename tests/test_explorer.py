@@ -25,17 +25,7 @@ def served(planted, tmp_path_factory):
     ri.save(space, folder / "odd.ri")
     ri.save(ri.build(ri.Corpus(treebank(folder / "a.conllu", planted), pos=True)), folder / "tagged.ri")
     ri.export(ri.build(planted, ri.SVD(dim=10)), folder / "plain.vec")
-    command = [
-        "explore",
-        "odd.ri",
-        "tagged.ri",
-        "plain.vec",
-        "--corpus",
-        "text.txt",
-        "--port",
-        "0",
-        "--no-browser",
-    ]
+    command = ["explore", "odd.ri", "tagged.ri", "plain.vec", "--corpus", "text.txt", "--port", "0", "--no-browser"]
     with subprocess.Popen(
         [sys.executable, "-m", "ri", *command], cwd=folder, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c, text=True
     ) as server:
@@ -44,6 +34,17 @@ def served(planted, tmp_path_factory):
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.communicate(timeout=20)[1]
+
+
+def test_the_demo_opens_in_the_explorer():
+    command = [sys.executable, "-m", "ri", "demo", "--explore", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+", line)))
+            found = httpx.get(f"{address}/api/neighbors", params={"word": "median"}, timeout=60, trust_env=False)
+        finally:
+            server.kill()
+    assert found.status_code == 200 and "cosine" in found.text
 
 
 @pytest.fixture(scope="module")

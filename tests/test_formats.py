@@ -8,10 +8,7 @@ import pytest
 import ri
 from ri._native.decimals import format_rows
 
-WORDS, VALUES = (
-    ["the", "café\u00a0noir", "1990"],
-    np.array([[0.5, -1, 3e-5], [10, 0, 0.1], [1.25, 2, 3]], np.float32),
-)
+WORDS, VALUES = (["the", "café\u00a0noir", "1990"], np.array([[0.5, -1, 3e-5], [10, 0, 0.1], [1.25, 2, 3]], np.float32))
 TEXT = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in zip(WORDS, VALUES, strict=True))
 
 
@@ -109,10 +106,7 @@ def test_words_that_a_format_cannot_hold(tmp_path):
     ri.export(space, tmp_path / "a.bin", spaces="_")
     assert ri.load(tmp_path / "a.bin").words == ["new_york", "b"]
     ri.export(space, tmp_path / "a.tsv")
-    assert [(tmp_path / name).read_text() for name in ("a.tsv", "a.metadata.tsv")] == [
-        "1\t2\n3\t4\n",
-        "new york\nb\n",
-    ]
+    assert [(tmp_path / name).read_text() for name in ("a.tsv", "a.metadata.tsv")] == ["1\t2\n3\t4\n", "new york\nb\n"]
 
 
 def test_an_export_that_cannot_fit_is_refused(space, tmp_path, monkeypatch):

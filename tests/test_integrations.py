@@ -3,12 +3,13 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import ROOT, assert_same, topic_of
+from helpers import ROOT, assert_same, random_documents, topic_of
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import ri
+from ri.space.dense import Dense
 
 
 def label(document):
@@ -26,14 +27,22 @@ def test_embed_is_the_weighted_mean_of_unit_vectors(simd, planted, method):
     assert space.embed([]).shape == (0, space.dim)
 
 
+@pytest.mark.parametrize("method", [ri.RandomIndexing(dim=10_013, back_off=0), ri.Counts()])
+def test_many_texts_embed_as_few_do(simd, method):
+    """Many are summed by columns, and few by rows."""
+    documents = random_documents(np.random.default_rng(0), 1500, 2000, 200)
+    space = ri.build(documents, method)
+    assert not isinstance(space.storage, Dense)
+    whole = space.embed(documents, threads=3)
+    np.testing.assert_allclose(whole[-3:], space.embed(documents[-3:]), atol=1e-7)
+    assert np.array_equal(whole, space.embed(documents, threads=1))
+
+
 def test_embed_needs_a_tokenizer_function_again(planted):
     space = ri.build(ri.Corpus(map("|".join, planted), tokenizer=lambda text: text.split("|")))
     with pytest.raises(ValueError, match="pass it again"):
         space.embed(["sea1|sea2"])
-    assert space.embed(["SEA1|sea2", ""], tokenizer=lambda text: text.split("|")).any(axis=1).tolist() == [
-        True,
-        False,
-    ]
+    assert space.embed(["SEA1|sea2", ""], tokenizer=lambda text: text.split("|")).any(axis=1).tolist() == [True, False]
 
 
 def test_the_vectorizer_in_a_parallel_grid_search(planted, model):

@@ -1,7 +1,6 @@
 from numpy import ndarray
 
 from ri._native.rows import RowWriter
-from ri.counts.matrices import Weights
 
 class Strongest(RowWriter):
     def __init__(self, starts: ndarray, cells: ndarray, wanted: ndarray, threads: int) -> None: ...
@@ -9,8 +8,8 @@ class Strongest(RowWriter):
 class Borrower(RowWriter):
     def __init__(
         self,
-        own: Weights,
-        lent: Weights,
+        own: object,
+        lent: object,
         loans: ndarray,
         lenders: ndarray,
         amounts: ndarray,

@@ -1,7 +1,7 @@
 """The strongest contexts of rows of weights, and rows with those of other rows added."""
 
 from libc.math cimport sqrt
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from ri._native.machine cimport Cell, f64, i64, prefetch, u8

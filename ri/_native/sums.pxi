@@ -1,15 +1,15 @@
 # Weighted sums of rows, one for each document: T X, where T has a cell for each word of each document.
 
-def sum_rows(Matrix terms, Matrix words, int64_t start, int64_t stop, float[:, ::1] out, int threads):
-    """Add up the rows of some documents one by one. `out` starts as zeros."""
-    cdef const Layout* t = &terms.m
+def sum_rows(const int64_t[::1] starts, term_array, Matrix words, float[:, ::1] out, int threads):
+    """Add up the rows of each document one by one. `out` starts as zeros."""
+    cdef const Cell* terms = <Cell*>u8(term_array.view(np.uint8))
     cdef const Layout* m = &words.m
     cdef int64_t row, i
-    for row in prange(start, stop, nogil=True, num_threads=threads, schedule="dynamic", chunksize=4):
-        for i in range(t.starts[row], t.starts[row + 1]):
+    for row in prange(out.shape[0], nogil=True, num_threads=threads, schedule="dynamic", chunksize=4):
+        for i in range(starts[row], starts[row + 1]):
             if m.dense:
-                prefetch(m.dense + t.cells[min(i + 4, t.starts[row + 1] - 1)].context * m.dim)
-            add_row[float](m, t.cells[i].context, t.cells[i].weight, &out[row, 0], 1)
+                prefetch(m.dense + terms[min(i + 4, starts[row + 1] - 1)].context * m.dim)
+            add_row[float](m, terms[i].context, terms[i].weight, &out[row, 0], 1)
 
 
 cdef void sum_panel(

@@ -3,7 +3,6 @@ from enum import IntEnum
 from numpy import ndarray
 
 from ri._native.rows import RowWriter
-from ri.counts.matrices import Packed
 
 N_LOG_N_UNIT: float
 
@@ -22,7 +21,7 @@ class Form(IntEnum):
     LIKELIHOOD = ...
 
 def add_sums(
-    counts: Packed,
+    counts: object,
     rows: ndarray,
     context_array: ndarray,
     measure: Measure,

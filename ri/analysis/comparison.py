@@ -12,16 +12,7 @@ from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS
 from ri.methods.changing import check_alike
 from ri.space.space import Space
 
-SAME_SETTINGS = (
-    "context",
-    "window",
-    "decay",
-    "ngrams",
-    "weighting",
-    "smoothing",
-    "shift",
-    "tokenizer lowercase",
-)
+SAME_SETTINGS = ("context", "window", "decay", "ngrams", "weighting", "smoothing", "shift", "tokenizer lowercase")
 PEERS = 100  # words of like frequency on each side
 FUNCTION_WORD = 0.004  # of the tokens, in both corpora; such a word has no peers
 MIN_EFFECT = 2.0
@@ -84,12 +75,7 @@ def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect:
     usable = np.flatnonzero(np.diff(first.indptr) * np.diff(second.indptr) != 0)
     if len(usable) < 5:
         raise ValueError(f"only {len(usable)} words have vectors and {min_count} occurrences in both; lower min_count")
-    pairs, counts, first, second = (
-        pairs[enough][usable],
-        counts[enough][usable],
-        first[usable],
-        second[usable],
-    )
+    pairs, counts, first, second = (pairs[enough][usable], counts[enough][usable], first[usable], second[usable])
 
     cosines, repeatable = (first * second).sum(axis=1), np.sqrt(firm_a * firm_b)[usable]
     shortfall = repeatable - cosines

@@ -36,13 +36,7 @@ class Evaluation:
     parts: Table[Any]  # by section or by relation
 
     def row(self) -> tuple[Any, ...]:
-        return (
-            self.test,
-            self.measure,
-            self.score,
-            "{:.3f} to {:.3f}".format(*self.interval),
-            f"{self.coverage:.0%}",
-        )
+        return (self.test, self.measure, self.score, "{:.3f} to {:.3f}".format(*self.interval), f"{self.coverage:.0%}")
 
     def __repr__(self) -> str:
         return aligned([self.row()], HEADER) + f"\n\n{self.parts!r}" * bool(self.parts)

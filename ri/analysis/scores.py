@@ -40,10 +40,7 @@ class Relation(NamedTuple):
 
 
 def wilson(share: float, count: int) -> tuple[float, float]:
-    centre, margin = (
-        share + Z**2 / (2 * count),
-        Z * math.sqrt(share * (1 - share) / count + Z**2 / (4 * count**2)),
-    )
+    centre, margin = (share + Z**2 / (2 * count), Z * math.sqrt(share * (1 - share) / count + Z**2 / (4 * count**2)))
     return max((centre - margin) / (1 + Z**2 / count), 0.0), min((centre + margin) / (1 + Z**2 / count), 1.0)
 
 
@@ -52,14 +49,18 @@ def _cosines(storage: Storage, items: Items, work: Work) -> np.ndarray:
     return np.where(pairs[:, 0] == pairs[:, 1], 1, storage.pair_cosines(pairs[:, 0], pairs[:, 1], work))
 
 
+def _ranks(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """How many of `among` lie below each value. A tie counts half."""
+    among = np.sort(among)
+    return (np.searchsorted(among, values) + np.searchsorted(among, values, "right")) / 2
+
+
 def similarity(storage: Storage, items: Items, work: Work) -> Score:
     """Spearman's correlation, with the interval of Bonett and Wright (2000)."""
-    from scipy.stats import spearmanr
-
-    cosines, ratings = _cosines(storage, items, work), [rating for _, rating in items]
-    if len(set(ratings)) < 2 or not np.ptp(cosines):
+    cosines, ratings = _cosines(storage, items, work), np.array([rating for _, rating in items])
+    if not np.ptp(ratings) or not np.ptp(cosines):
         raise ValueError(f"the ratings or the cosines of the {len(items)} covered pairs are all the same")
-    rho = float(spearmanr(cosines, ratings)[0])
+    rho = float(np.corrcoef(_ranks(cosines, cosines), _ranks(ratings, ratings))[0, 1])
     if len(items) < 4:
         return Score(rho, (-1.0, 1.0), [])
     centre, margin = math.atanh(rho * (1 - 1e-12)), Z * math.sqrt((1 + rho**2 / 2) / (len(items) - 3))
@@ -109,8 +110,7 @@ def categories(storage: Storage, items: Items, work: Work) -> Score:
 
 
 def _auc(higher: np.ndarray, lower: np.ndarray) -> float:
-    lower = np.sort(lower)
-    return float(np.mean(np.searchsorted(lower, higher) + np.searchsorted(lower, higher, "right")) / 2 / len(lower))
+    return float(np.mean(_ranks(higher, lower)) / len(lower))
 
 
 def relations(storage: Storage, items: Items, work: Work) -> Score:

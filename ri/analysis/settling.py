@@ -51,10 +51,7 @@ def saturation(
         word, others = space.words[row], np.arange(len(space)) != row
         if word not in ids:
             raise ValueError(f"{word!r} does not occur in {text.name}; pass the corpus of this space")
-        places, final = (
-            np.flatnonzero(stream.ids == ids[word]),
-            {found.word for found in space.neighbors(word, k)},
-        )
+        places, final = (np.flatnonzero(stream.ids == ids[word]), {found.word for found in space.neighbors(word, k)})
         sizes = [1 << power for power in range(min(len(places), most).bit_length())]
         scores = np.zeros((len(sizes), 2))
         for _ in range(repeats):

@@ -16,7 +16,7 @@ def info(model: str, as_json: bool) -> None:
     space = ri.load(model)
     origin = space.origin
     facts = {"words": len(space), "dim": space.dim, **(asdict(origin.totals) if origin.totals else {})}
-    facts["method"] = space.method and {"name": space.method.name, **space.method.settings()}
+    facts["method"] = space.method and space.method.record()
     show(facts | {"tokenizer": origin.tokenizer.settings(), "losses": origin.losses}, as_json, repr(space))
 
 

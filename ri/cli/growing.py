@@ -86,7 +86,4 @@ def compare(a: str, b: str, k: int, min_count: int, min_effect: float, as_json: 
 def stability(corpus: tuple[str, ...], words: tuple[str, ...], k: int, resamples: int, **options: Any) -> None:
     """Show how often each neighbour survives when the documents are resampled."""
     settings = {"k": k, "resamples": resamples, "threads": options["threads"], "progress": on_terminal()}
-    show(
-        ri.stability(corpus_from(corpus, options), words, method_from(options), **settings),
-        options["as_json"],
-    )
+    show(ri.stability(corpus_from(corpus, options), words, method_from(options), **settings), options["as_json"])

@@ -1,5 +1,6 @@
 """Commands that read a corpus."""
 
+import json
 import os
 import time
 from collections.abc import Iterable
@@ -36,10 +37,7 @@ def save_and_sum_up(space: Space, output: str, began: float, as_json: bool) -> N
     assert totals is not None
     if as_json:
         summary = {"documents": totals.documents, "tokens": totals.tokens, "words": len(space)}
-        show(
-            summary | {"skipped": totals.skipped, "files": totals.files, "seconds": seconds, "bytes": size},
-            True,
-        )
+        show(summary | {"skipped": totals.skipped, "files": totals.files, "seconds": seconds, "bytes": size}, True)
         return
     how = [f"{n:,} file{'s' * (n > 1)} by {mode}" for mode, n in totals.files.items()]
     say(f"{totals.documents:,} documents, {totals.tokens:,} tokens" + f" ({', '.join(how)})" * bool(how))
@@ -76,10 +74,7 @@ def build(corpus: tuple[str, ...], output: str, as_json: bool, **options: Any) -
 def tokens(corpus: tuple[str, ...], limit: int | None, as_json: bool, **options: Any) -> None:
     """Show a corpus as ri reads it: one document a line."""
     for document in islice(corpus_from(corpus, options).tokens(), limit):
-        if as_json:
-            show(document, True)
-        else:
-            print(printable(" ".join(document)))
+        print(json.dumps(document, ensure_ascii=False) if as_json else printable(" ".join(document)))
 
 
 @click.command()

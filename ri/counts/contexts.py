@@ -37,11 +37,7 @@ class Selection:
 
 
 def _in_shards(
-    stream: Stream,
-    size: int,
-    counter: Callable[[int, int], tuple[RowWriter, np.ndarray]],
-    columns: int,
-    work: Work,
+    stream: Stream, size: int, counter: Callable[[int, int], tuple[RowWriter, np.ndarray]], columns: int, work: Work
 ) -> Packed:
     """Count `size` items in shards that fit in memory, and add the shards up."""
     shard, every_row = min(work.allowance // 4, MAX_SHARD), np.arange(len(stream.words))

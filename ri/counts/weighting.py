@@ -19,6 +19,8 @@ Sums = Callable[[Measure], tuple[np.ndarray, np.ndarray]]  # of each word, and o
 
 
 class Terms(NamedTuple):
+    """For SOFT_PMI, a word has two terms and a context three."""
+
     form: Form
     of_words: np.ndarray | float = 1.0
     of_contexts: np.ndarray | float = 1.0
@@ -61,12 +63,7 @@ def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
 
 
 def terms(
-    scheme: Scheme,
-    sums: Sums,
-    shape: tuple[int, int],
-    words: np.ndarray,
-    contexts: np.ndarray | None,
-    distinct: int,
+    scheme: Scheme, sums: Sums, shape: tuple[int, int], words: np.ndarray, contexts: np.ndarray | None, distinct: int
 ) -> Terms:
     """`words` and `contexts` are corpus frequencies; `distinct` is the number of words seen."""
     if scheme.weighting in PMI_WEIGHTINGS:

@@ -26,12 +26,7 @@ def _count(space: Space, word: str) -> int | None:
 
 def _described(space: Space, found: list[Neighbor]) -> list[dict[str, Any]]:
     return [
-        {
-            "word": word,
-            "cosine": cosine,
-            "angle": math.degrees(math.acos(cosine)),
-            "count": _count(space, word),
-        }
+        {"word": word, "cosine": cosine, "angle": math.degrees(math.acos(cosine)), "count": _count(space, word)}
         for word, cosine in found
     ]
 
@@ -50,12 +45,7 @@ def models(request: Request) -> Any:
     rows = []
     for name, space in request.app.state.spaces.items():
         places = np.geomspace(min(150, len(space) / 10 + 1), min(len(space), 3000), 12).astype(int) - 1
-        facts = {
-            "name": name,
-            "words": len(space),
-            "dim": space.dim,
-            "method": space.method and space.method.name,
-        }
+        facts = {"name": name, "words": len(space), "dim": space.dim, "method": space.method and space.method.name}
         has = {"has_contexts": space.origin.counts is not None, "has_counts": space.frequency is not None}
         examples = list(dict.fromkeys(space.words[i] for i in places))
         rows.append(facts | has | {"tags": space.lexicon.tags, "examples": examples})

@@ -9,8 +9,9 @@ import numpy as np
 
 from ri._support.checks import whole
 from ri._support.work import Work
+from ri.space.dense import dense_storage
 from ri.space.space import Space
-from ri.space.storage import Storage, dense_storage
+from ri.space.storage import Storage
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,10 +63,7 @@ class Survey(Facts):
             return [(findings, []), (curve, header)]
         excess, steps = Baseline(self.angles, self.shuffled.angles).excess, self.shuffled.curve
         curve = [(*row, s.outer_pairs, s.dimension, excess(s.outer)) for row, s in zip(curve, steps, strict=True)]
-        return [
-            (findings, ["", "real", "shuffled"]),
-            (curve, [*header, "shuffled pairs", "dimension", "excess"]),
-        ]
+        return [(findings, ["", "real", "shuffled"]), (curve, [*header, "shuffled pairs", "dimension", "excess"])]
 
     def summary(self) -> dict[str, Any]:
         """The same, for JSON."""

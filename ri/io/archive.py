@@ -46,7 +46,7 @@ def write_archive(file: IO[bytes], header: dict[str, Any], arrays: Mapping[str, 
             info.compress_size = info.file_size
             padding = -(info.header_offset + len(info.FileHeader(zip64=True)) + 4) % ALIGNMENT
             info.extra = struct.pack("<HH", PADDING_FIELD, padding) + bytes(padding)
-            for piece in chain([info.FileHeader(zip64=True)], _slabs(array)):
+            for piece in chain([memoryview(info.FileHeader(zip64=True))], _slabs(array)):
                 archive.start_dir += archive.fp.write(piece)
             archive.filelist.append(info)
 

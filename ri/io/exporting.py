@@ -99,10 +99,7 @@ def export(
         space = space.reduced(dim, threads=threads, progress=progress)
     ranges = work.slabs("writing", np.arange(len(words) + 1) * space.dim, SLAB_NUMBERS)
     slabs = (space.storage.vectors(np.arange(*span), Work(work.threads, work.memory, False)) for span in ranges)
-    with (
-        replacing(path) as raw,
-        unpacked(raw, compression, "wb") if compression else nullcontext(raw) as file,
-    ):
+    with replacing(path) as raw, unpacked(raw, compression, "wb") if compression else nullcontext(raw) as file:
         if format == "npz":
             _write_npz(file, words, slabs, space.dim)
             return

@@ -17,9 +17,11 @@ from ri.counts.scheme import Scheme
 from ri.counts.tally import RELATION_BITS, Tally
 from ri.io.archive import Archive, require, write_archive
 from ri.methods.registry import METHODS
+from ri.space.dense import Dense
+from ri.space.factored import Factored
 from ri.space.origin import Origin
 from ri.space.space import Space
-from ri.space.storage import MAX_DIM, Dense, Factored, Storage
+from ri.space.storage import MAX_DIM, Storage
 
 FORMAT_VERSION = 1
 
@@ -28,11 +30,7 @@ def _storage_arrays(storage: Storage) -> dict[str, np.ndarray | None]:
     if isinstance(storage, Dense):
         return {"vectors": storage.values}
     assert isinstance(storage, Factored)
-    return {
-        "weights": storage.weights.cells,
-        "weight_offsets": storage.weights.starts,
-        "index": storage.index,
-    }
+    return {"weights": storage.weights.cells, "weight_offsets": storage.weights.starts, "index": storage.index}
 
 
 def _tally_arrays(tally: Tally) -> dict[str, np.ndarray]:
@@ -56,7 +54,7 @@ def save(space: Space, path: PathLike) -> None:
     header = {
         "format_version": FORMAT_VERSION,
         "dim": space.dim,
-        "method": space.method and {"name": space.method.name, **space.method.settings()},
+        "method": space.method and space.method.record(),
         "tokenizer": origin.tokenizer.settings(),
         "corpus": origin.totals and asdict(origin.totals),
         "losses": origin.losses,

@@ -13,9 +13,10 @@ import numpy as np
 from ri._support.arena import Arena
 from ri._support.work import Work
 from ri.corpus.plain import CHUNK, TEXT_BYTES, whole_lines
+from ri.space.dense import dense_storage
 from ri.space.origin import Origin
 from ri.space.space import Space
-from ri.space.storage import MAX_DIM, dense_storage
+from ri.space.storage import MAX_DIM
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t]*(?:\r\n|\n|\r)")
 NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf|infinity)")
@@ -78,10 +79,7 @@ def _text_blocks(chunks: Iterator[bytes], dim: int, name: str, first_line: int) 
         if values.shape != (len(filled), dim):
             rows = [_split(lines[i], dim, f"{name}, line {at}") for i, at in zip(filled, places, strict=True)]
             with np.errstate(over="ignore"):
-                words, values = (
-                    tuple(word for word, _ in rows),
-                    np.array([row for _, row in rows], np.float32),
-                )
+                words, values = (tuple(word for word, _ in rows), np.array([row for _, row in rows], np.float32))
         yield Block(list(words), values, places)
 
 
@@ -146,10 +144,7 @@ def read_vectors(file: IO[bytes], name: str) -> Space:
     if header and not _is_text(head, dim):
         unit, blocks = "entry", _binary_blocks(chunks, dim, name)
     else:
-        unit, blocks = (
-            "line",
-            _text_blocks(chunks, dim, name, len(header[0].splitlines()) + 1 if header else 1),
-        )
+        unit, blocks = ("line", _text_blocks(chunks, dim, name, len(header[0].splitlines()) + 1 if header else 1))
     found = [_checked(block, f"{name}, {unit}") for block in blocks if block.words]
     words = [word for block in found for word in block.words]
     if not words or stated not in (None, len(words)):

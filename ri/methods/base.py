@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -28,6 +28,10 @@ class Method(Vocabulary):
     """A frozen set of options, saved with the model."""
 
     name: ClassVar[str]
+
+    def record(self) -> dict[str, Any]:
+        """As a model file and `ri info` give it."""
+        return {"name": self.name, **self.settings()}
 
     def prepare(self, corpus: Corpus) -> Corpus:
         """The corpus as this method reads it. What cannot work is refused here."""

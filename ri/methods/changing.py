@@ -78,11 +78,7 @@ def check_alike(a: Space, b: Space, purpose: str, names: Iterable[str] | None = 
 
 
 def merge(
-    spaces: Iterable[Space],
-    *,
-    threads: int | None = None,
-    memory: int | str | None = None,
-    progress: bool = False,
+    spaces: Iterable[Space], *, threads: int | None = None, memory: int | str | None = None, progress: bool = False
 ) -> Space:
     """The space of all the text of several spaces that have the same settings."""
     spaces, work = [] if isinstance(spaces, Space) else list(spaces), Work.of(threads, progress, memory)

@@ -6,7 +6,8 @@ from ri._support.work import Work
 from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
 from ri.space.back_off import full_weights
-from ri.space.storage import Factored, Storage
+from ri.space.factored import Factored
+from ri.space.storage import Storage
 
 
 @dataclass(frozen=True, kw_only=True)

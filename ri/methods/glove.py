@@ -13,8 +13,8 @@ from ri.corpus.corpus import Corpus
 from ri.corpus.stream import Stream
 from ri.counts.contexts import Windows
 from ri.counts.matrices import Weights
-from ri.counts.profile import View
 from ri.counts.scheme import Scheme
+from ri.counts.view import View
 from ri.counts.weighting import Terms
 from ri.methods.training import Epoch, TrainedMethod, aligned_rows, padded
 from ri.space.space import Space

@@ -15,8 +15,8 @@ from ri.counts.scheme import BY_DOCUMENT, Scheme
 from ri.counts.tally import Tally
 from ri.methods.counts import Counts
 from ri.methods.random_indexing import RandomIndexing
+from ri.space.factored import Factored
 from ri.space.space import Space
-from ri.space.storage import Factored
 
 
 def _weights(model: Profile, tally: Tally, word: int, work: Work) -> Weights:

@@ -14,7 +14,9 @@ from ri._support.work import Work
 from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
 from ri.space.back_off import full_weights
-from ri.space.storage import MAX_DIM, Dense, Factored, Storage
+from ri.space.dense import Dense
+from ri.space.factored import Factored
+from ri.space.storage import MAX_DIM, Storage
 
 MAX_NONZEROS = 1000
 

@@ -12,8 +12,10 @@ from ri.counts.profile import Profile
 from ri.counts.scheme import BY_DOCUMENT, Scheme
 from ri.methods.base import CountMethod
 from ri.space.back_off import full_weights
+from ri.space.dense import Dense
+from ri.space.factored import Factored
 from ri.space.spectral import principal
-from ri.space.storage import Dense, Factored, Storage
+from ri.space.storage import Storage
 
 MAX_RANK = 10_000
 

@@ -12,9 +12,9 @@ from ri.corpus.corpus import Corpus
 from ri.corpus.stream import Stream
 from ri.counts.scheme import MAX_WINDOW
 from ri.methods.base import Method, NoVectors
+from ri.space.dense import Dense
 from ri.space.origin import Origin
 from ri.space.space import Space
-from ri.space.storage import Dense
 
 LINE = 16  # floats in a cache line
 LARGEST_WEIGHT = 1e4

@@ -34,11 +34,7 @@ class Word2Vec(TrainedMethod):
             raise ValueError(
                 f"training needs two or more words, and {corpus.name} has one; lower min_count or add text"
             )
-        rng, frequency, tokens = (
-            np.random.default_rng(self.seed),
-            stream.frequency[:kept],
-            stream.totals.tokens,
-        )
+        rng, frequency, tokens = (np.random.default_rng(self.seed), stream.frequency[:kept], stream.totals.tokens)
         inputs, outputs = aligned_rows(kept, padded(self.dim)), aligned_rows(kept, padded(self.dim))
         inputs[:, : self.dim] = (2 * rng.random((kept, self.dim), np.float32) - 1) / self.dim
         noise, cost = frequency**NOISE_POWER, padded(self.dim) * (self.window + 1) * (self.negative + 1)

@@ -4,14 +4,7 @@ from ri._support.checks import optional
 
 optional("matplotlib", "matplotlib")
 
-from ri.plot.curves import (
-    angle_densities,
-    angle_distribution,
-    angle_tail,
-    dimension_curve,
-    saturation,
-    spectrum,
-)
+from ri.plot.curves import angle_densities, angle_distribution, angle_tail, dimension_curve, saturation, spectrum
 from ri.plot.pictures import filaments, structure, word_map
 from ri.plot.report import report
 

@@ -47,14 +47,7 @@ def _distributions(ax: Axes, angles: Angles, shuffled: Angles | None, width: flo
     if (dim := angles.global_dimension) is not None and dim >= 2:
         degrees = np.linspace(0, 180, 7201)
         values = density(degrees, dim) * (1 if per_degree else angles.pairs * width)
-        ax.plot(
-            degrees + angles.median - 90,
-            values,
-            "--",
-            color=THEORY,
-            linewidth=1,
-            label=f"uniform, d = {dim:,.0f}",
-        )
+        ax.plot(degrees + angles.median - 90, values, "--", color=THEORY, linewidth=1, label=f"uniform, d = {dim:,.0f}")
     ax.legend(frameon=False, loc="upper left")
 
 

@@ -13,13 +13,7 @@ from matplotlib.figure import Figure
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 REAL, SHUFFLED, THEORY = COLOURS[0], COLOURS[1], "#555555"
-WIDE_FONTS = (
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "Noto Sans Devanagari",
-    "Noto Sans Thai",
-    "Arial Unicode MS",
-)
+WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Arial Unicode MS")
 
 _drawing = threading.Lock()  # matplotlib's settings are global
 
@@ -53,11 +47,7 @@ def blank(width: float, height: float) -> Figure:
 def rendered(figure: Figure, format: str) -> bytes:
     """In SVG, words stay text, which can be searched and which the viewer's fonts draw."""
     out = io.BytesIO()
-    with (
-        _drawing,
-        matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}),
-        warnings.catch_warnings(),
-    ):
+    with _drawing, matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}), warnings.catch_warnings():
         if format == "svg":
             warnings.filterwarnings("ignore", "Glyph .* missing")
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type")) if format == "svg" else None

@@ -12,7 +12,7 @@ from ri._support.arena import offsets_of
 from ri._support.work import Work
 from ri.counts.matrices import Weights, write_weights
 from ri.counts.profile import Profile
-from ri.space.storage import Factored
+from ri.space.factored import Factored
 
 REACH = 12  # places in the alphabetical list
 RELATIVES = 3

@@ -16,7 +16,7 @@ from ri._support.work import Work
 from ri.corpus.corpus import Corpus, as_corpus
 from ri.corpus.encoder import BREAK, Encoder
 from ri.counts.matrices import Packed, write_rows
-from ri.counts.profile import View
+from ri.counts.view import View
 from ri.counts.weighting import Terms
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from ri.counts.profile import Profile
 from ri.counts.scheme import Scheme, Vocabulary
 from ri.counts.tally import Tally
 from ri.space.back_off import full_weights
-from ri.space.storage import Factored, Storage
+from ri.space.factored import Factored
+from ri.space.storage import Storage
 
 
 @dataclass(eq=False)

@@ -14,9 +14,11 @@ from ri._support.checks import one_of, whole
 from ri._support.table import Facts, Table
 from ri._support.work import Work
 from ri.counts.profile import Profile
+from ri.space.dense import Dense, dense_storage
+from ri.space.factored import Factored
 from ri.space.lexicon import Lexicon
 from ri.space.origin import Origin
-from ri.space.storage import SHORTEST, Dense, Factored, Storage, dense_storage
+from ri.space.storage import SHORTEST, Storage
 
 if TYPE_CHECKING:
     from ri.space.explanation import Context, Explanation

@@ -54,10 +54,5 @@ def principal(matrix: Storage, rank: int, seed: int, work: Work) -> tuple[np.nda
     require_room(12 * max(matrix.shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count")
     flipped = matrix.transposed()
     return leading(
-        lambda block: matrix.times(block, work),
-        lambda block: flipped(block, work),
-        matrix.shape,
-        rank,
-        seed,
-        work,
+        lambda block: matrix.times(block, work), lambda block: flipped(block, work), matrix.shape, rank, seed, work
     )

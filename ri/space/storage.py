@@ -1,4 +1,4 @@
-"""The two ways to hold word vectors, behind one interface."""
+"""What can be asked of word vectors, whether they are held dense or factored."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ri import _native
-from ri._support.arena import offsets_of
 from ri._support.memory import release, require_room
 from ri._support.work import Work
 from ri.counts.matrices import Weights
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 
 MAX_DIM = 1 << 20
 SLAB_OPERATIONS = 1 << 25
-SCREENED_SHARE = 100  # a screen pays if it leaves under one in this many cosines to be worked out
 SHORTEST = 1e-30  # a vector below this length has no direction that float32 can hold
 
 
@@ -138,11 +136,7 @@ class Storage:
 
     def times(self, block: np.ndarray, work: Work) -> np.ndarray:
         """X @ block"""
-        kernels, block, index = (
-            _native.cosines,
-            np.ascontiguousarray(block, np.float32),
-            self._arrays().get("index"),
-        )
+        kernels, block, index = (_native.cosines, np.ascontiguousarray(block, np.float32), self._arrays().get("index"))
         matrix, out = self.matrix(), np.empty((len(self), block.shape[1]), np.float32)
         lines = self.shape[1] + (0 if index is None else len(index)) + 1
         scratch = np.zeros(lines * kernels.QUERIES_PER_PANEL, np.float32)
@@ -152,126 +146,12 @@ class Storage:
 
     def sums(self, terms: Weights, work: Work) -> np.ndarray:
         """terms @ X"""
-        out, matrices = np.zeros((len(terms), self.shape[1]), np.float32), (Factored.of(terms).matrix(), self.matrix())
+        out, matrix = np.zeros((len(terms), self.shape[1]), np.float32), self.matrix()
         for start, stop in work.paced("embedding", len(terms), 4 * work.threads):
-            _native.cosines.sum_rows(*matrices, start, stop, out, min(work.threads, (stop - start + 3) // 4))
+            threads = min(work.threads, (stop - start + 3) // 4)
+            _native.cosines.sum_rows(terms.starts[start : stop + 1], terms.cells, matrix, out[start:stop], threads)
         return out
 
     def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
         """A function that gives X.T @ block."""
         raise NotImplementedError
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Dense(Storage):
-    values: np.ndarray  # float32, a row for each word
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.values.shape
-
-    def _arrays(self) -> dict[str, Any]:
-        return {"dense": self.values}
-
-    def costs(self) -> np.ndarray:
-        return np.arange(len(self) + 1) * self.shape[1]
-
-    def subset(self, rows: np.ndarray) -> Self:
-        return replace(self, values=self.values[rows], lengths=self.lengths[rows])
-
-    def vectors(self, rows: np.ndarray, work: Work) -> np.ndarray:
-        return self.values[rows]
-
-    def _screened(self, k: int, work: Work) -> Matrix | None:
-        kernels, rows, (count, dim) = _native.cosines, self.nonzero(), self.shape
-        most = len(rows) // SCREENED_SHARE
-        if not kernels.CAN_SCREEN or not 16 <= dim <= 1 << 14 or most < max(k, 32):
-            return None
-        lengths = self.lengths[rows]
-        if lengths.min() < 1e-15 or lengths.max() > 1e15:  # the product of two must fit in float32
-            return None
-        slack = kernels.screen(matrix := self.matrix(), work.threads_for(count * dim))
-        probes = rows[:: len(rows) // 15].copy()
-        cosines = self.nearest(most, work, probes)[1]
-        spared = cosines[:, -1] < cosines[:, k - 1] - slack[probes] - slack[rows].mean()
-        return matrix if spared.mean() > 0.8 else None
-
-    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
-        return lambda block, work: self.values.T @ block
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Factored(Storage):
-    """X = W R. `index` holds the positions of R's non-zeros; without it X is W itself."""
-
-    weights: Weights
-    index: np.ndarray | None
-    dim: int
-
-    @classmethod
-    def of(cls, weights: Weights) -> Factored:
-        return cls(weights=weights, index=None, dim=weights.contexts)
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.weights), self.dim
-
-    def _arrays(self) -> dict[str, Any]:
-        return {"starts": self.weights.starts, "cells": self.weights.cells, "index": self.index}
-
-    def costs(self) -> np.ndarray:
-        return self.weights.starts * (8 if self.index is None else self.index.shape[1])
-
-    def subset(self, rows: np.ndarray) -> Self:
-        old, sizes = self.weights, np.diff(self.weights.starts)[rows]
-        starts = offsets_of(sizes)
-        cells = old.cells[np.repeat(old.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])]
-        return replace(self, weights=Weights(starts, cells, old.contexts), lengths=self.lengths[rows])
-
-    def _by_dim(self) -> Weights:
-        """R transposed."""
-        index = np.arange(self.dim)[:, None] if self.index is None else self.index
-        contexts, nonzeros = index.shape
-        signs = np.tile(np.where(2 * np.arange(nonzeros) < nonzeros, np.float32(1), np.float32(-1)), contexts)
-        return Weights.of(np.arange(contexts + 1) * nonzeros, index.ravel(), signs, self.dim).transposed()
-
-    def sums(self, terms: Weights, work: Work) -> np.ndarray:
-        kernels, costs = _native.cosines, np.diff(self.costs())
-        uses = np.bincount(terms.cells["context"], minlength=len(self))
-        used, lanes = np.flatnonzero(uses), kernels.QUERIES_PER_PANEL
-        if np.sum(uses * costs) < 3 * costs[used].sum() + (len(used) + len(terms.cells)) * self.dim / 12 + 1e7:
-            return super().sums(terms, work)
-        terms = Weights.of(
-            terms.starts, (np.cumsum(uses > 0) - 1)[terms.cells["context"]], terms.cells["weight"], len(used)
-        )
-        factors = terms, self.subset(used).weights.transposed(), self._by_dim()
-        matrices, out = [Factored.of(each).matrix() for each in factors], np.empty((len(terms), self.dim), np.float32)
-        scratch = np.empty((work.threads, (len(used) + 1) * lanes), np.float32)
-        for start, stop in work.paced("embedding", self.dim, work.threads * lanes):
-            kernels.sum_columns(matrices[0], matrices[1], matrices[2], start, stop, out, scratch)
-        return out
-
-    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
-        flipped = Factored.of(self.weights.transposed())
-        if self.index is None:
-            return flipped.times
-        by_dim = Factored.of(self._by_dim())
-        return lambda block, work: by_dim.times(flipped.times(block, work), work)
-
-
-def dense_storage(matrix: Any, work: Work, copy: bool = True) -> Dense:
-    """A checked storage from anything that NumPy takes as a matrix."""
-    matrix = matrix.toarray() if hasattr(matrix, "toarray") else matrix
-    try:
-        with np.errstate(over="ignore"):
-            source = np.asarray(matrix)
-            values = source.astype(np.float32, order="C", copy=copy, casting="same_kind")
-    except (TypeError, ValueError):
-        raise ValueError("vectors must be a matrix of real numbers, with rows of one length") from None
-    if values.ndim != 2 or not values.size or values.shape[1] > MAX_DIM:
-        raise ValueError(f"vectors must be a matrix with 1 to {MAX_DIM:,} columns, not of shape {values.shape}")
-    storage = Dense(values=values).measured(work)
-    wrong = np.flatnonzero(~(storage.lengths < 1e37))
-    if len(wrong):
-        raise ValueError(f"row {wrong[0]} holds NaN, infinity or a number too large for float32; remove it")
-    return storage
