@@ -19,7 +19,6 @@ RELATIVES = 3
 AGREED = 0.04  # the cosine, times the likeness of the spellings, that confirms a pair in full
 SEEN_ENOUGH = 20  # occurrences at which a pair's own contexts count as much as what is usual for its endings
 FEW_PAIRS = 5  # with the same two endings, which then say little
-WELL_KNOWN = 100  # occurrences, beyond which a word borrows less
 
 
 def _sureness(agreement: np.ndarray, endings: np.ndarray, seen: np.ndarray) -> np.ndarray:
@@ -67,7 +66,8 @@ def full_weights(profile: Profile, work: Work) -> Weights:
 
     borrowers, lenders, sureness = pairs[chosen].ravel(), pairs[chosen, ::-1].ravel(), np.repeat(sureness[chosen], 2)
     amounts, shares = sureness * np.log(frequency[lenders] + 1.0), np.zeros(len(weights))
-    np.maximum.at(shares, borrowers, share * sureness * (1 + frequency[borrowers] / WELL_KNOWN) ** -0.25)
+    better_known = np.sqrt(frequency[lenders] / (frequency[lenders] + frequency[borrowers]))
+    np.maximum.at(shares, borrowers, share * sureness * better_known)
     order, each = np.argsort(borrowers * len(weights) + lenders), np.bincount(borrowers, minlength=len(weights))
     loans = offsets_of(each), lenders[order], amounts[order]
     writer = Borrower(weights, lent, *loans, shares, count, work.threads)
