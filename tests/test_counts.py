@@ -189,7 +189,7 @@ def test_back_off_needs_both_spelling_and_use(planted):
     plain, backed = (ri.build(text, ri.RandomIndexing(back_off=share)) for share in (0, None))
     assert {word for word in plain if not np.array_equal(plain[word], backed[word])} == {"judge", "judges"}
     own, lent = plain["judge"], plain["judges"]
-    share = 0.6 * (1 + plain.count("judge") / plain.count("judges")) ** -0.5
+    share = 0.8 * (1 + plain.count("judge") / plain.count("judges")) ** -0.5 * (1 + plain.count("judge") / 100) ** -0.2
     expected = own + share * lent * np.linalg.norm(own) / np.linalg.norm(lent)
     np.testing.assert_allclose(backed["judge"], expected, atol=0.02 * abs(lent).max())
     assert backed.explain("judge", "judges").back_off > 0.1 > abs(plain.explain("judge", "judges").back_off)

@@ -35,8 +35,12 @@ def _unit_rows(profile: Profile, rows: np.ndarray, labels: dict[str, int]) -> tu
     """Some words' own weights in the columns that `labels` gives, and the share of each that would repeat.
 
     A context seen once may never come again, and the log of a count n has a variance of about 2 / n bits.
+    A word recurs near itself whatever it means, so that context is left out.
     """
     matrix, counts = profile.weights(rows).to_scipy(), profile.counts(rows).to_scipy()
+    itself = np.array([profile.context_ids.get(word, -1) for word in profile.words.take(rows).tolist()], np.int64)
+    matrix.data[matrix.indices == np.repeat(itself, np.diff(matrix.indptr))] = 0
+    matrix.eliminate_zeros()
     squares, n = matrix * matrix, (matrix != 0) * counts
     totals = np.maximum(squares.sum(axis=1), 1e-30)
     noise = 2 / n.data * (profile.scheme.weighting in PMI_WEIGHTINGS)

@@ -72,7 +72,7 @@ class Vocabulary(Options):
 class Scheme(Vocabulary):
     """Contexts and their weights."""
 
-    usual_back_off: ClassVar[float] = 0.6
+    usual_back_off: ClassVar[float] = 0.8
     lent_contexts: ClassVar[int] = 100  # that a word lends in back-off, and that it borrows
 
     context: str = option("window", "What counts as a word's context.", CONTEXTS)

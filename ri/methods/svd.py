@@ -25,7 +25,6 @@ class SVD(CountMethod):
     """The rows of U S^power. In each column, the entry of largest size is positive."""
 
     name = "svd"
-    usual_back_off = 0.8  # the reduction smooths much of it away
     lent_contexts = 500  # they take no room in the model
 
     weighting: str = redefault(Scheme, "weighting", "ppmi")

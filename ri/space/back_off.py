@@ -29,6 +29,11 @@ def _sureness(agreement: np.ndarray, endings: np.ndarray, seen: np.ndarray) -> n
     return np.clip(2 * (trust * own + (1 - trust) * usual[group]) - 0.5, 0, 1)
 
 
+def _need(own: np.ndarray, lenders: np.ndarray) -> np.ndarray:
+    """From 0 to 1, by frequency. A word takes little if it is well known, or better known than its lender."""
+    return np.sqrt(lenders / (lenders + own)) * (1 + own / 100) ** -0.2
+
+
 def _candidates(profile: Profile, usable: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each word's likeliest pairs by spelling and frequency, with their likeness, endings and merit."""
     order, standing = profile.words.order(), np.log(profile.frequency + 1.0) * usable
@@ -66,8 +71,8 @@ def full_weights(profile: Profile, work: Work) -> Weights:
 
     borrowers, lenders, sureness = pairs[chosen].ravel(), pairs[chosen, ::-1].ravel(), np.repeat(sureness[chosen], 2)
     amounts, shares = sureness * np.log(frequency[lenders] + 1.0), np.zeros(len(weights))
-    better_known = np.sqrt(frequency[lenders] / (frequency[lenders] + frequency[borrowers]))
-    np.maximum.at(shares, borrowers, share * sureness * better_known)
+    need = _need(frequency[borrowers], frequency[lenders])
+    np.maximum.at(shares, borrowers, share * sureness * need)
     order, each = np.argsort(borrowers * len(weights) + lenders), np.bincount(borrowers, minlength=len(weights))
     loans = offsets_of(each), lenders[order], amounts[order]
     writer = Borrower(weights, lent, *loans, shares, count, work.threads)
