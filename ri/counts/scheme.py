@@ -74,6 +74,7 @@ class Scheme(Vocabulary):
 
     usual_back_off: ClassVar[float] = 0.8
     lent_contexts: ClassVar[int] = 100  # that a word lends in back-off, and that it borrows
+    full_agreement: ClassVar[float] = 0.04  # of those, as cosine times likeness of spelling, between sure relatives
 
     context: str = option("window", "What counts as a word's context.", CONTEXTS)
     window: int | tuple[int, int] = option(5, "Words on each side, or LEFT,RIGHT.", window_size)

@@ -26,6 +26,7 @@ class SVD(CountMethod):
 
     name = "svd"
     lent_contexts = 500  # they take no room in the model
+    full_agreement = 0.025  # and longer lists agree less by luck
 
     weighting: str = redefault(Scheme, "weighting", "ppmi")
     dim: int = option(300, "Dimensions of the space.", low=1, high=MAX_RANK)

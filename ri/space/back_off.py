@@ -16,14 +16,13 @@ from ri.space.factored import Factored
 
 REACH = 12  # places in the alphabetical list
 RELATIVES = 3
-AGREED = 0.04  # the cosine, times the likeness of the spellings, that confirms a pair in full
 SEEN_ENOUGH = 20  # occurrences at which a pair's own contexts count as much as what is usual for its endings
 FEW_PAIRS = 5  # with the same two endings, which then say little
 
 
 def _sureness(agreement: np.ndarray, endings: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """From 0 to 1. A rare word's contexts say little, so its pairs are also judged by others that end as they do."""
-    own, trust = np.minimum(agreement / AGREED, 1), seen / (seen + SEEN_ENOUGH)
+    own, trust = np.minimum(agreement, 1), seen / (seen + SEEN_ENOUGH)
     group = np.unique(endings, return_inverse=True)[1]
     usual = np.bincount(group, trust * own) / (np.bincount(group, trust) + FEW_PAIRS)
     return np.clip(2 * (trust * own + (1 - trust) * usual[group]) - 0.5, 0, 1)
@@ -63,7 +62,7 @@ def full_weights(profile: Profile, work: Work) -> Weights:
     pairs, likeness, endings, merit = _candidates(profile, sizes > 0)
     lent = _strongest(weights, pairs.ravel(), count, work)
     units = Factored(weights=lent, index=None, dim=lent.contexts, lengths=np.ones(len(lent)))
-    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], work)
+    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], work) / profile.scheme.full_agreement
     sureness = _sureness(agreement, endings, frequency[np.maximum(*pairs.T)])
     chosen = among_best(pairs, merit * sureness, len(weights), RELATIVES)
     if not len(chosen):

@@ -10,7 +10,7 @@ from ri.space.storage import Storage
 
 Product = Callable[[np.ndarray], np.ndarray]
 
-ROUNDS = 4
+ROUNDS = 6
 OVERSAMPLING = 10
 SLAB_ROWS = 1 << 14
 
