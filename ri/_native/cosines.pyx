@@ -24,7 +24,7 @@ import numpy as np
 cdef enum:
     LANES = 32
     VECS = 32 // WIDTH
-    ROWS = 6 + 2 * (WIDTH // 16)  # of a dense matrix at a time, to fill the registers
+    ROWS = 6 + 6 * (WIDTH // 16)  # of a dense matrix at a time, to fill the registers
     TILE_ROWS = 96
     RUN = 256  # terms summed before the sum is set aside, which keeps float32 within 1e-5
 

@@ -26,7 +26,10 @@ cdef inline void add_row(const Layout* m, int64_t row, real scale, real* out, in
             out[stride * m.cells[i].context] += weight
             continue
         prefetch(m.index + m.nonzeros * m.cells[min(i + 16, m.starts[m.rows] - 1)].context)
-        add_signs(out, stride, m.index + m.nonzeros * m.cells[i].context, half, weight)
+        if half == 5:  # the usual number, for which the compiler then unrolls the loop
+            add_signs(out, stride, m.index + 10 * <int64_t>m.cells[i].context, 5, weight)
+        else:
+            add_signs(out, stride, m.index + m.nonzeros * m.cells[i].context, half, weight)
 
 
 cdef inline bint is_short(const Layout* m, int64_t row) noexcept nogil:
