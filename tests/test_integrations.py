@@ -38,6 +38,12 @@ def test_many_texts_embed_as_few_do(simd, method):
     assert np.array_equal(whole, space.embed(documents, threads=1))
 
 
+@pytest.mark.parametrize("length", [1e-20, 1, 1e20])
+def test_embed_does_not_depend_on_the_lengths_of_vectors(length):
+    space = ri.Space.from_vectors(["a", "b"], [[length, 0], [0, 1]])
+    np.testing.assert_allclose(space.embed(["a b"], weighting="none"), [[0.5, 0.5]], rtol=1e-6)
+
+
 def test_embed_needs_a_tokenizer_function_again(planted):
     space = ri.build(ri.Corpus(map("|".join, planted), tokenizer=lambda text: text.split("|")))
     with pytest.raises(ValueError, match="pass it again"):

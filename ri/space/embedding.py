@@ -61,8 +61,10 @@ def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, work: Work) 
         texts = texts.read_as(tokenizer=space.origin.tokenizer) if tokenizer else texts
     plain = one_of("weighting", weighting, ("frequency", "none")) == "none"
     weights = np.ones(len(space)) if plain else space.word_weights()
-    amounts = (weights * np.nan_to_num(space.storage.scales)).astype(np.float32)
-    counts, sizes = _counts(space, as_corpus(texts, space.origin.tokenizer), amounts > 0, work)
+    scales = space.storage.scales
+    counts, sizes = _counts(space, as_corpus(texts, space.origin.tokenizer), np.isfinite(scales), work)
     require_room(4 * len(counts) * space.dim, f"{len(counts):,} document vectors", "embed fewer at a time")
     view = View(counts, np.arange(len(counts)), np.arange(len(space)), 1, work)
-    return space.storage.sums(view.weigh(Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), amounts)), work)
+    terms = view.weigh(Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), weights))
+    terms.cells["weight"] *= scales[terms.cells["context"]]  # only now, as weighing drops what is tiny
+    return space.storage.sums(terms, work)
