@@ -59,11 +59,13 @@ def filaments(model: str, word: str, to: str | None, uses: bool, k: int | None, 
     if uses and to is not None:
         raise click.UsageError("give --uses or --to, not both")
     space, size = ri.load(model), () if k is None else (k,)
-    if uses or to is not None:
-        show(ri.geometry.uses(space, word, *size) if to is None else ri.geometry.chain(space, word, to, *size), as_json)
-        return
-    tree = ri.geometry.filaments(space, word, *size)
-    show({"word": tree.word, "nodes": tree.nodes, "branches": tree.branches}, as_json, repr(tree))
+    if uses:
+        show(ri.geometry.uses(space, word, *size), as_json)
+    elif to is not None:
+        show(ri.geometry.chain(space, word, to, *size), as_json)
+    else:
+        tree = ri.geometry.filaments(space, word, *size)
+        show({"word": tree.word, "nodes": tree.nodes, "branches": tree.branches}, as_json, repr(tree))
 
 
 @click.command()

@@ -49,7 +49,8 @@ def _counts(space: Space, corpus: Corpus, usable: np.ndarray, work: Work) -> tup
         size += len(known)
     starts = np.concatenate(ends)
     counter = PairCounter(starts, np.concatenate(parts).view(np.uint32), None, len(space), work.threads)
-    return Packed(*write_rows(counter, np.diff(starts), 4, "counting", work), len(space)), np.diff(starts)
+    sizes = np.diff(starts)
+    return Packed(*write_rows(counter, sizes, 4, "counting", work), len(space)), sizes
 
 
 def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, work: Work) -> np.ndarray:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,10 +13,6 @@ from ri._support.arena import offsets_of
 from ri._support.work import Work
 from ri.counts.matrices import Weights
 from ri.space.storage import Storage
-
-if TYPE_CHECKING:
-    pass
-
 
 TRANSPOSING = 1e7  # what it costs to start, in additions
 
