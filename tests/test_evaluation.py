@@ -72,6 +72,51 @@ def test_multiple_choice(space, tmp_path, text):
     assert (found.kind, found.score, found.items) == ("choice", 0.5, 2)
 
 
+def test_four_bare_words_are_not_guessed_at(run, space, model, tmp_path):
+    path = write(tmp_path, "sea1 sea2 law1 sky1\nsky1 law2 sky2 sea1\n")
+    with pytest.raises(ValueError, match="analogies or choices among three options"):
+        ri.evaluate(space, path)
+    assert ri.evaluate(space, path, kind="choice").score == 0.5
+    assert ri.evaluate(space, [path], kind="analogy")[0].kind == "analogy"
+    assert json.loads(run("evaluate", model, path, "--kind", "choice", "--json").stdout)[0]["score"] == 0.5
+    with pytest.raises(ValueError, match="line 1: expected two words and a rating for kind='similarity'"):
+        ri.evaluate(space, path, kind="similarity")
+    with pytest.raises(ValueError, match="kind must be one of"):
+        ri.evaluate(space, path, kind="riddles")
+
+
+def test_analogies_without_sections_are_known_by_their_repeated_pairs(space, tmp_path):
+    pairs = ["sea1 sea2", "law1 law2", "sky1 sky2"]
+    lines = [f"{first} {second}\n" for first in pairs for second in pairs if first != second]
+    assert ri.evaluate(space, write(tmp_path, "".join(lines))).kind == "analogy"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("music1\tmusic2 Music3 law1 x\nsea1\tsea2 sky1\nnone\ta b\n", None),
+        ("headword,synonyms\nmusic1,music2 music3 law1\nsea1,sea2 sky1\nnone,a b\n", None),
+        ("music1\tmusic2, music3, a law2\nsea1\tsea2, sky1\nnone\ta, b\n", None),
+        ("music1\tmusic2 law1\nmusic1\tmusic3 law2\nsea1\tsea2 sky1\nnone\ta b\n", None),
+        ("music1,music2,music3,law1\nsea1,sea2\nnone,a,b\n", "thesaurus"),
+        ("music1 music2 music3 law1\nsea1 sea2\nnone a b\n", "thesaurus"),
+    ],
+)
+def test_list_score(tmp_path, text, kind):
+    words = [f"{topic}{i}" for topic in ("music", "sea", "law") for i in range(11)]
+    vectors = np.repeat(np.eye(3), 11, axis=0)
+    space = ri.Space.from_vectors(words, vectors, counts=np.repeat([1000, 99, 5], 11))
+    found = ri.evaluate(space, write(tmp_path, text), kind=kind)
+    assert (found.kind, found.covered, found.items, found.score) == ("thesaurus", 2, 3, pytest.approx(0.15))
+    assert found.parts[0].look_alikes == 5.5  # all of music1's list, and sea10 in that of sea1
+    assert found.parts[1:] == [("under 100", 1, 0.1, 1), ("1,000 or more", 1, 0.2, 10)]
+
+
+def test_categories_with_long_names_are_no_thesaurus(space, tmp_path):
+    rows = "".join(f"{topic}{i}\ta kind of {topic}\n" for topic in TOPICS for i in range(5))
+    assert ri.evaluate(space, write(tmp_path, rows)).kind == "categories"
+
+
 def test_ties_do_not_favour_the_first_option(tmp_path):
     assert ri.evaluate(ri.Space.from_vectors("vwxyz", np.eye(5)), write(tmp_path, "v|w|x|y|z")).score == 0.25
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,14 +11,23 @@ import numpy as np
 from ri._support.files import PathLike
 from ri._support.table import Table, aligned, html_table
 from ri._support.work import Work
-from ri.analysis.scores import SCORERS
+from ri.analysis import scores
 from ri.analysis.testsets import TestSet, read_test
+from ri.analysis.thesaurus import list_score
 from ri.corpus.sources import files_at
 from ri.space.space import Space
 
 TAGS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "a": "ADJ", "r": "ADV"}
 PAPERWORK = re.compile(r"readme|licen[cs]e|copying|instructions|citation|notice|changelog|.*\.(md|pdf|html|ans)$", re.I)
 HEADER = ["test", "measure", "score", "95% interval", "coverage"]
+SCORERS: dict[str, tuple[str, Callable[[Space, scores.Items, Work], scores.Score]]] = {  # by kind: (measure, scorer)
+    "similarity": ("Spearman", scores.similarity),
+    "analogy": ("3CosAdd", scores.analogy),
+    "choice": ("accuracy", scores.choice),
+    "categories": ("purity", scores.categories),
+    "relations": ("AUC", scores.relations),
+    "thesaurus": ("list score", list_score),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +42,7 @@ class Evaluation:
     coverage: float  # covered / items
     covered: int
     items: int
-    parts: Table[Any]  # by section or by relation
+    parts: Table[Any]  # by section, by relation or by frequency
 
     def row(self) -> tuple[Any, ...]:
         return (self.test, self.measure, self.score, "{:.3f} to {:.3f}".format(*self.interval), f"{self.coverage:.0%}")
@@ -73,33 +82,55 @@ def score(space: Space, test: TestSet, work: Work) -> Evaluation:
         raise ValueError(f"none of the {len(test.items):,} items of {test.path} has all its words in this space")
     measure, scorer = SCORERS[test.kind]
     try:
-        value, interval, parts = scorer(space.storage, items, work)
+        value, interval, parts = scorer(space, items, work)
     except ValueError as error:
         raise ValueError(f"{test.path} gives no score: {error}") from None
     counts = len(items) / len(test.items), len(items), len(test.items)
     return Evaluation(os.path.basename(test.path), test.kind, measure, value, interval, *counts, Table(parts))
 
 
-def read_tests(paths: Iterable[PathLike]) -> list[TestSet]:
+def read_tests(paths: Iterable[PathLike], kind: str | None = None) -> list[TestSet]:
     """In folders, licences, instructions and the like are passed over."""
     tests: list[TestSet] = []
     for path in [os.fspath(path) for path in paths]:
         files = [f for f in files_at(path) if f == path or not PAPERWORK.match(os.path.basename(f))]
         if not files:
             raise ValueError(f"{path} holds no test sets")
-        tests += map(read_test, files)
+        tests += (read_test(file, kind) for file in files)
     return tests
 
 
 def evaluate(
-    space: Space, tests: PathLike | Iterable[PathLike], *, threads: int | None = None, progress: bool = False
+    space: Space,
+    tests: PathLike | Iterable[PathLike],
+    *,
+    kind: str | None = None,
+    threads: int | None = None,
+    progress: bool = False,
 ) -> Any:
-    """Score a space on a test file, which gives an `Evaluation`, or on folders or lists, which give a list.
+    """Score a space on test sets.
 
-    The kind of test is told from its content. docs/evaluation.md lists the kinds and their layouts.
+    Parameters
+    ----------
+    space : Space
+        Built, loaded or imported.
+    tests : path, or list of paths
+        Files or folders. docs/evaluation.md lists the kinds of test and their layouts.
+    kind : {"similarity", "analogy", "choice", "categories", "relations", "thesaurus"}, optional
+        What all the files are. By default each one's kind is told from its content.
+    threads : int, optional
+        All by default.
+    progress : bool
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    Evaluation, or list of Evaluation
+        One for a single file, and a list for a folder or a list. Each has `score`, `interval`,
+        `coverage` and `parts`.
     """
     work = Work.of(threads, progress)
     if isinstance(tests, str | os.PathLike) and os.path.isfile(tests):
-        return score(space, read_test(os.fspath(tests)), work)
+        return score(space, read_test(os.fspath(tests), kind), work)
     paths = [tests] if isinstance(tests, str | os.PathLike) else tests
-    return Evaluations(score(space, test, work) for test in read_tests(paths))
+    return Evaluations(score(space, test, work) for test in read_tests(paths, kind))

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from ri import _native
 from ri._support.memory import require_room
 from ri._support.work import Work
+from ri.space.space import Space
 from ri.space.storage import Storage
 
 Z = 1.96
@@ -55,9 +55,9 @@ def _ranks(values: np.ndarray, among: np.ndarray) -> np.ndarray:
     return (np.searchsorted(among, values) + np.searchsorted(among, values, "right")) / 2
 
 
-def similarity(storage: Storage, items: Items, work: Work) -> Score:
+def similarity(space: Space, items: Items, work: Work) -> Score:
     """Spearman's correlation, with the interval of Bonett and Wright (2000)."""
-    cosines, ratings = _cosines(storage, items, work), np.array([rating for _, rating in items])
+    cosines, ratings = _cosines(space.storage, items, work), np.array([rating for _, rating in items])
     if not np.ptp(ratings) or not np.ptp(cosines):
         raise ValueError(f"the ratings or the cosines of the {len(items)} covered pairs are all the same")
     rho = float(np.corrcoef(_ranks(cosines, cosines), _ranks(ratings, ratings))[0, 1])
@@ -67,9 +67,10 @@ def similarity(storage: Storage, items: Items, work: Work) -> Score:
     return Score(rho, (min(math.tanh(centre - margin), rho), max(math.tanh(centre + margin), rho)), [])
 
 
-def analogy(storage: Storage, items: Items, work: Work) -> Score:
+def analogy(space: Space, items: Items, work: Work) -> Score:
     """The share right by 3CosAdd. The parts have 3CosMul too, first over all sections."""
-    kernels, questions = _native.cosines, np.array([rows for rows, _ in items])
+    kernels, storage = _native.cosines, space.storage
+    questions = np.array([rows for rows, _ in items])
     barred = np.ascontiguousarray(questions[:, :3])
     words, terms = np.unique(barred.ravel(), return_inverse=True)
     units = np.ascontiguousarray((storage.vectors(words, work) * storage.scales[words, None]).T)
@@ -84,16 +85,16 @@ def analogy(storage: Storage, items: Items, work: Work) -> Score:
     return Score(parts[0].add, wilson(parts[0].add, len(items)), parts)
 
 
-def choice(storage: Storage, items: Items, work: Work) -> Score:
+def choice(space: Space, items: Items, work: Work) -> Score:
     """The share right. Options that tie for the top share the point."""
     pairs: Items = [([rows[0], option], None) for rows, _ in items for option in rows[1:]]
-    cosines = np.split(_cosines(storage, pairs, work), np.cumsum([len(rows) - 1 for rows, _ in items])[:-1])
+    cosines = np.split(_cosines(space.storage, pairs, work), np.cumsum([len(rows) - 1 for rows, _ in items])[:-1])
     tops = [found >= found.max() - TIE for found in cosines]
     share = float(np.mean([top[right] / top.sum() for top, (_, right) in zip(tops, items, strict=True)]))
     return Score(share, wilson(share, len(items)), [])
 
 
-def categories(storage: Storage, items: Items, work: Work) -> Score:
+def categories(space: Space, items: Items, work: Work) -> Score:
     """Purity, after Ward's clustering of the unit vectors into as many groups as there are categories."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
@@ -102,7 +103,7 @@ def categories(storage: Storage, items: Items, work: Work) -> Score:
     if not 2 <= len(set(labels)) < len(labels):
         raise ValueError("the covered words must fall into two or more categories, with some sharing one")
     require_room(32 * len(items) ** 2, f"clustering {len(items):,} words", "use a smaller test")
-    cosines = squareform(storage.cosine_matrix(np.array([rows[0] for rows, _ in items]), work), checks=False)
+    cosines = squareform(space.storage.cosine_matrix(np.array([rows[0] for rows, _ in items]), work), checks=False)
     groups = fcluster(linkage(np.sqrt(2 - 2 * cosines), "ward"), len(set(labels)), "maxclust")
     largest = {group: n for (group, _), n in reversed(Counter(zip(groups, labels, strict=True)).most_common())}
     purity = sum(largest.values()) / len(items)
@@ -113,9 +114,9 @@ def _auc(higher: np.ndarray, lower: np.ndarray) -> float:
     return float(np.mean(_ranks(higher, lower)) / len(lower))
 
 
-def relations(storage: Storage, items: Items, work: Work) -> Score:
+def relations(space: Space, items: Items, work: Work) -> Score:
     """The chance that a pair of synonyms (or, without any, of co-hyponyms) beats a pair of another kind."""
-    cosines, labels = _cosines(storage, items, work), np.array([label for _, label in items])
+    cosines, labels = _cosines(space.storage, items, work), np.array([label for _, label in items])
     kinds = list(dict.fromkeys(labels.tolist()))
     if len(kinds) < 2:
         raise ValueError("the covered pairs must be of two or more relations")
@@ -128,12 +129,3 @@ def relations(storage: Storage, items: Items, work: Work) -> Score:
     spread = auc * (1 - auc) + (m - 1) * (auc / (2 - auc) - auc**2) + (n - 1) * (2 * auc**2 / (1 + auc) - auc**2)
     margin = Z * math.sqrt(max(spread, 0) / (m * n))  # Hanley and McNeil 1982
     return Score(auc, (max(auc - margin, 0.0), min(auc + margin, 1.0)), parts)
-
-
-SCORERS: dict[str, tuple[str, Callable[[Storage, Items, Work], Score]]] = {
-    "similarity": ("Spearman", similarity),
-    "analogy": ("3CosAdd", analogy),
-    "choice": ("accuracy", choice),
-    "categories": ("purity", categories),
-    "relations": ("AUC", relations),
-}

@@ -12,7 +12,7 @@ from ri.corpus.sources import Source
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
 HEADING = re.compile(
     r"(word|term|lemma|option|choice|distractor)s?[ _]?[\da-e]?|category|class|relation|concept|relatum|"
-    r"question|stem|target|answer|correct|key|score|w\d",
+    r"question|stem|target|answer|correct|key|score|w\d|headwords?|entry|synonyms|related([ _]words)?",
     re.IGNORECASE,
 )
 MOST_TITLE_ROWS = 6
@@ -34,7 +34,7 @@ def _split(line: str, delimiter: str | None) -> list[str]:
     if delimiter is None:
         return line.split()
     cells = line.split(delimiter)
-    if '"' in line and line.count('"') % 2 == 0 and len(line) < 10_000:
+    if '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:

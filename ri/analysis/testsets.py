@@ -2,12 +2,23 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from ri._support.checks import one_of
 from ri.analysis.sheets import NUMBER, NotATest, Sheet, lines_of, read_sheet
+from ri.analysis.thesaurus import looks_like_thesaurus, thesaurus_items
 
+KINDS = {  # with what an item of each is
+    "similarity": "two words and a rating",
+    "analogy": "four words",
+    "choice": "a word and two or more options",
+    "categories": "a word and its category",
+    "relations": "two words and a relation",
+    "thesaurus": "a headword and its related words",
+}
 SCORE = r"score|sim|mean|rating|human|gold|avg|average|relatedness"
 RELATION = re.compile(r"syn|anto?(nym)?$|hyper|hypo|mero|holo|co-?hyp|coord|attri$|random|isa$|hasa$|partof", re.I)
 VOTES = re.compile(r"([A-Z_]+)_(\d+)/\d+")
@@ -15,10 +26,10 @@ OPTION = re.compile(r"(\d+|[a-h])[.)]\s+(\S.*)")
 
 
 class TestSet(NamedTuple):
-    """Each item is (words, key). The key is a rating, a section, the right option, a category or a relation."""
+    """Each item is (words, key). A key is a rating, a section, the right option, a label or related words."""
 
     path: str
-    kind: str  # "similarity", "analogy", "choice", "categories" or "relations"
+    kind: str  # one of KINDS
     items: list[tuple[Sequence[str], Any]]
 
 
@@ -33,7 +44,7 @@ def _cells(sheet: Sheet, columns: Sequence[int], what: str, exact: bool = False)
 
 def _similarity(sheet: Sheet, words: list[int], score: int) -> list[Any]:
     items = []
-    for line, (a, b, rating) in _cells(sheet, [*words, score], "two words and a rating"):
+    for line, (a, b, rating) in _cells(sheet, [*words, score], KINDS["similarity"]):
         if not NUMBER.fullmatch(rating):
             raise sheet.fault(line, f"the rating {rating!r:.40} is not a number")
         items.append(((a, b), float(rating.replace(",", "."))))
@@ -62,14 +73,14 @@ def _analogies(sheet: Sheet, columns: list[int]) -> list[Any]:
     openings = sorted(sheet.sections, reverse=True)
     return [
         (words, next((sheet.sections[at] for at in openings if at < line), "all"))
-        for line, words in _cells(sheet, columns, "four words", exact=True)
+        for line, words in _cells(sheet, columns, KINDS["analogy"], exact=True)
     ]
 
 
 def _choices(sheet: Sheet, texts: list[int], numbers: list[int]) -> list[Any]:
     """The answer is a column that repeats an option or gives its letter or number. Else it comes first."""
     columns = texts + [i for i in numbers if i > texts[0]][:1]
-    rows = [(line, cells[0], cells[1:]) for line, cells in _cells(sheet, sorted(columns), "a word and its options")]
+    rows = [(line, cells[0], cells[1:]) for line, cells in _cells(sheet, sorted(columns), KINDS["choice"])]
 
     def is_key(place: int) -> bool:
         def fits(rest: list[str]) -> bool:
@@ -116,7 +127,7 @@ def _categories(sheet: Sheet, texts: list[int]) -> list[Any]:
     label = label if label in texts else min(texts, key=lambda i: len(set(sheet.column(i))))
     word = next(i for i in texts if i != label)
     sheet.rows = [(line, cells) for line, cells in sheet.rows if word < label or len(cells) != word]  # no word
-    return [((cells[0],), cells[1]) for _, cells in _cells(sheet, [word, label], "a word and its category")]
+    return [((cells[0],), cells[1]) for _, cells in _cells(sheet, [word, label], KINDS["categories"])]
 
 
 def _voted_categories(sheet: Sheet) -> list[Any]:
@@ -141,43 +152,92 @@ def _relation_column(sheet: Sheet, texts: list[int]) -> int | None:
 def _relations(sheet: Sheet, texts: list[int], label: int) -> list[Any]:
     others = [i for i in texts[:4] if i != label and not VOTES.match(sheet.column(i)[0])]
     words = others[:2] if len(others) < 3 or label == others[0] + 1 else [others[0], others[2]]
-    return [(cells[:2], cells[2]) for _, cells in _cells(sheet, [*words, label], "two words and a relation")]
+    return [(cells[:2], cells[2]) for _, cells in _cells(sheet, [*words, label], KINDS["relations"])]
 
 
-def _items(sheet: Sheet) -> tuple[str, list[Any]]:
-    filled = [i for i in range(min(sheet.width, 64)) if sheet.column(i)]
-    numbers = [i for i in filled if sheet.is_numeric(i)]
-    texts = [i for i in filled if i not in numbers]
-    regular = sum(abs(len(cells) - sheet.width) <= (sheet.delimiter is not None) for _, cells in sheet.rows)
-    if len(texts) >= 2 and (regular >= 0.6 * len(sheet.rows) or sheet.delimiter == "\t"):
-        if sheet.sections and len(texts) == 4:
-            return "analogy", _analogies(sheet, texts)
-        if VOTES.match(sheet.column(texts[1])[0]):
-            return "categories", _voted_categories(sheet)
-        if (score := _score_column(sheet, texts, numbers)) is not None:
-            return "similarity", _similarity(sheet, texts[:2], score)
-        if len(texts) == 2:
-            return "categories", _categories(sheet, texts)
-        if (label := _relation_column(sheet, texts)) is not None and len(texts) > 2:
-            return "relations", _relations(sheet, texts, label)
-        keyed = sheet.named("answer|correct|key|option|choice") is not None or any(i > texts[0] for i in numbers)
-        if len(texts) == 4 and sheet.delimiter != "|" and not keyed:
-            return "analogy", _analogies(sheet, texts)
-        if len(texts) <= 10 and (len(texts) > 3 or sheet.delimiter == "|"):
-            return "choice", _choices(sheet, texts, numbers)
-    line, cells = next((row for row in sheet.rows if len(row[1]) != sheet.width), sheet.rows[0])
+def _four_words(sheet: Sheet, texts: list[int]) -> str:
+    """An analogy, or a word with three options? Only analogies use their pairs again and again."""
+    headings = " ".join(sheet.header)
+    if re.search("answer|correct|key|option|choice|distractor", headings) or sheet.delimiter == "|":
+        return "choice"
+    rows = [cells for _, cells in sheet.rows if len(cells) > texts[3]]
+    pairs = Counter((cells[a], cells[b]) for cells in rows for a, b in (texts[:2], texts[2:]))
+    if sum(count for count in pairs.values() if count > 1) >= len(rows):  # half of all pairs
+        return "analogy"
     raise NotATest(
-        f"{sheet.path}, line {line}: {' '.join(cells)!r:.60} is not an item of a known kind of test; expected "
-        "rated pairs, analogies, multiple choices, categories or pairs with relations"
+        f"{sheet.path} has four words a line, which may be analogies or choices among three options; "
+        "say which, with kind='analogy' or kind='choice' (--kind)"
     )
 
 
-def read_test(path: str) -> TestSet:
+def _guessed_kind(sheet: Sheet, texts: list[int], numbers: list[int]) -> str | None:
+    regular = sum(abs(len(cells) - sheet.width) <= (sheet.delimiter is not None) for _, cells in sheet.rows)
+    if len(texts) < 2 or (regular < 0.6 * len(sheet.rows) and sheet.delimiter != "\t"):
+        return None
+    if sheet.sections and len(texts) == 4:
+        return "analogy"
+    if VOTES.match(sheet.column(texts[1])[0]):
+        return "categories"
+    if _score_column(sheet, texts, numbers) is not None:
+        return "similarity"
+    if len(texts) == 2:
+        return "thesaurus" if looks_like_thesaurus(sheet, texts) else "categories"
+    if _relation_column(sheet, texts) is not None:
+        return "relations"
+    if len(texts) == 4 and not any(i > texts[0] for i in numbers):
+        return _four_words(sheet, texts)
+    if len(texts) <= 10 and (len(texts) > 3 or sheet.delimiter == "|"):
+        return "choice"
+    return None
+
+
+def _items(sheet: Sheet, kind: str, texts: list[int], numbers: list[int]) -> list[Any] | None:
+    """The items of a sheet, or None if its columns cannot hold that kind."""
+    if kind == "thesaurus":
+        return thesaurus_items(sheet)
+    if len(texts) < 2:
+        return None
+    if kind == "similarity":
+        score = _score_column(sheet, texts, numbers)
+        return None if score is None else _similarity(sheet, texts[:2], score)
+    if kind == "categories":
+        if VOTES.match(sheet.column(texts[1])[0]):
+            return _voted_categories(sheet)
+        return _categories(sheet, texts) if len(texts) == 2 else None
+    if len(texts) < 3:
+        return None
+    if kind == "relations":
+        label = _relation_column(sheet, texts)
+        return None if label is None else _relations(sheet, texts, label)
+    if kind == "analogy":
+        return _analogies(sheet, texts) if len(texts) == 4 else None
+    return _choices(sheet, texts, numbers)
+
+
+def _is_toefl(lines: list[tuple[int, str]]) -> bool:
+    first = [line.strip() for _, line in lines[:3]]
+    return len(first) == 3 and all(map(OPTION.fullmatch, first)) and first[1][0] == "a"
+
+
+def read_test(path: str, kind: str | None = None) -> TestSet:
+    """A test file's items. Without a kind, it is told from the content."""
+    if kind is not None:
+        one_of("kind", kind, KINDS)
     lines = lines_of(path)
-    if (
-        len(lines) > 2
-        and all(OPTION.fullmatch(line.strip()) for _, line in lines[:3])
-        and lines[1][1].lstrip()[0] == "a"
-    ):
+    if kind in (None, "choice") and _is_toefl(lines):
         return TestSet(path, "choice", _toefl(path, lines))
-    return TestSet(path, *_items(read_sheet(path, lines)))
+    sheet = read_sheet(path, lines)
+    filled = [i for i in range(min(sheet.width, 64)) if sheet.column(i)]
+    numbers = [i for i in filled if sheet.is_numeric(i)]
+    texts = [i for i in filled if i not in numbers]
+    kind = kind or _guessed_kind(sheet, texts, numbers)
+    line, cells = next((row for row in sheet.rows if len(row[1]) != sheet.width), sheet.rows[0])
+    if kind is None:
+        raise NotATest(
+            f"{path}, line {line}: {' '.join(cells)!r:.60} is not an item of a known kind of test; "
+            f"if it is one of {', '.join(KINDS)}, say so with kind= (--kind)"
+        )
+    items = _items(sheet, kind, texts, numbers)
+    if items is None:
+        raise sheet.fault(line, f"expected {KINDS[kind]} for kind={kind!r}, not {' '.join(cells)!r:.60}")
+    return TestSet(path, kind, items)

@@ -11,7 +11,7 @@ from ri._support.table import aligned, plain
 from ri._support.work import Work
 from ri.analysis.evaluation import Evaluation, read_tests, score
 from ri.analysis.scores import Section, wilson
-from ri.analysis.testsets import TestSet
+from ri.analysis.testsets import KINDS, TestSet
 from ri.cli.common import json_option, on_terminal, say, show, threads_option
 
 
@@ -28,6 +28,8 @@ def _side_by_side(models: list[str], tests: list[TestSet], results: list[list[Ev
             muls = [(each and Section(*each.parts[0]).mul) or 0.0 for each in found]
             cells = (e and _cells(m, wilson(m, e.covered), e.coverage) for e, m in zip(found, muls, strict=True))
             rows.append([name, "3CosMul", *cells])
+        if test.kind == "thesaurus":
+            rows.append([name, "look-alikes", *(each and f"{each.parts[0].look_alikes:6.3f}" for each in found)])
     return aligned(rows, ["test", "measure", *models]) + "\n\nscore (95% interval) coverage"
 
 
@@ -35,12 +37,16 @@ def _side_by_side(models: list[str], tests: list[TestSet], results: list[list[Ev
 @click.argument("model")
 @click.argument("tests", nargs=-1, required=True, metavar="[MODEL]... FILE_OR_FOLDER...")
 @click.option("-m", "--model", "others", multiple=True, help="Another model, if it is not named .ri, .vec or .bin.")
+@click.option("--kind", type=click.Choice(list(KINDS)), help="What the tests are.  [default: told from content]")
 @threads_option
 @json_option
-def evaluate(model: str, tests: tuple[str, ...], others: tuple[str, ...], threads: int | None, as_json: bool) -> None:
-    """Score models on test sets: rated pairs, analogies, multiple choice, categories or relations."""
+def evaluate(
+    model: str, tests: tuple[str, ...], others: tuple[str, ...], kind: str | None, threads: int | None, as_json: bool
+) -> None:
+    """Score models on test sets: rated pairs, analogies, multiple choice, categories, relations or a thesaurus."""
     models = [model, *(path for path in tests if suffixes(path)[0] in (".ri", ".vec", ".bin")), *others]
-    sets, work = read_tests(path for path in tests if path not in models), Work.of(threads, on_terminal())
+    sets = read_tests([path for path in tests if path not in models], kind)
+    work = Work.of(threads, on_terminal())
     if not sets:
         raise ValueError("name a test file or a folder of them after the models")
     results: list[list[Evaluation | None]] = []

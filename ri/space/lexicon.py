@@ -34,10 +34,15 @@ class Lexicon:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
-    def loose_rows(self) -> dict[str, int]:
-        """The first row of each word in upper case, and without its tag if it has one."""
+    def loose_words(self) -> list[str]:
+        """Each word in upper case, and without its tag if it has one."""
         words = [word.rpartition("_")[0] for word in self.words] if self.tokenizer.pos else self.words
-        return dict(zip(map(str.upper, reversed(words)), range(len(words) - 1, -1, -1), strict=True))
+        return [word.upper() for word in words]
+
+    @cached_property
+    def loose_rows(self) -> dict[str, int]:
+        """The first row of each of those."""
+        return {word: row for row, word in reversed(list(enumerate(self.loose_words)))}
 
     @cached_property
     def word_tags(self) -> np.ndarray:

@@ -1,0 +1,75 @@
+"""The list score: how many of a word's nearest neighbours a thesaurus lists for it."""
+
+import re
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ri._support.work import Work
+from ri.analysis.scores import Items, Score, Z
+from ri.analysis.sheets import Sheet
+from ri.space.space import Space
+
+LIST_LENGTH = 10
+PREFIX = 4  # letters that a look-alike shares with its headword
+BANDS = {"under 100": (0, 100), "100 to 999": (100, 1000), "1,000 or more": (1000, np.inf)}
+PUNCTUATION = re.compile(r"[,;|]")
+
+
+class Band(NamedTuple):
+    occurrences: str  # of the headwords in the corpus
+    headwords: int
+    score: float
+    look_alikes: float  # in each list
+
+
+def looks_like_thesaurus(sheet: Sheet, texts: list[int]) -> bool:
+    """Whether two columns are headwords and lists of words. Names of categories would repeat."""
+    if texts != [0, 1]:
+        return False
+    entries = sheet.column(1)
+    lists = {entry for entry in entries if len(PUNCTUATION.sub(" ", entry).split()) > 1}
+    return len(lists) > len(entries) / 2
+
+
+def thesaurus_items(sheet: Sheet) -> list[Any]:
+    """Each headword with its related words, which fill either one cell or a cell each."""
+    in_one_cell = all(len(cells) <= 2 for _, cells in sheet.rows)
+    punctuated = sum(bool(PUNCTUATION.search(entry)) for entry in sheet.column(1)) > len(sheet.rows) / 2
+    related: dict[str, set[str]] = defaultdict(set)  # a headword may have a line for each sense
+    for line, (headword, *words) in sheet.rows:
+        if not headword or not words:
+            raise sheet.fault(line, f"expected a headword and its related words, not {headword!r:.60}")
+        if in_one_cell:
+            words = PUNCTUATION.split(words[0]) if punctuated else words[0].split()
+        related[headword].update(word.strip() for word in words)
+    return [((headword,), words) for headword, words in related.items()]
+
+
+def list_score(space: Space, items: Items, work: Work) -> Score:
+    """The mean share of a list that the entry has. Case and part-of-speech tags are ignored."""
+    headwords = np.array([rows[0] for rows, _ in items])
+    nearest = space.storage.nearest(min(LIST_LENGTH, len(space) - 1), work, headwords)[0]
+    if not np.any(nearest >= 0):
+        raise ValueError("the space has only one word with a vector")
+    loose, spell = space.lexicon.loose_words, space.origin.tokenizer.spell
+    shares, look_alikes = np.empty(len(items)), np.empty(len(items))
+    for i, ((headword,), entry) in enumerate(items):
+        listed = {(word if word.isascii() else spell(word)).upper() for word in entry}
+        neighbors = [loose[row] for row in nearest[i].tolist() if row >= 0]
+        shares[i] = sum(word in listed for word in neighbors) / len(neighbors)
+        look_alikes[i] = sum(word[:PREFIX] == loose[headword][:PREFIX] for word in neighbors)
+
+    bands = {"all": np.ones(len(items), bool)}
+    if space.frequency is not None:
+        counts = space.frequency[headwords]
+        bands |= {name: (low <= counts) & (counts < high) for name, (low, high) in BANDS.items()}
+    parts = [
+        Band(name, int(inside.sum()), float(shares[inside].mean()), float(look_alikes[inside].mean()))
+        for name, inside in bands.items()
+        if inside.any()
+    ]
+    score = parts[0].score
+    margin = Z * float(shares.std(ddof=1)) / len(items) ** 0.5 if len(items) > 1 else 1.0
+    return Score(score, (max(score - margin, 0.0), min(score + margin, 1.0)), parts)
