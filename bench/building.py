@@ -20,7 +20,7 @@ def paper(inputs):
 
 def default(inputs):
     gensim = peers.word2vec(inputs.tokenized(inputs.school), True, 100)[0]
-    yield Result("Default build, against gensim's skip-gram", best(ri.build, inputs.school), gensim, ">=", 75)
+    yield Result("Default build, against gensim's skip-gram", best(ri.build, inputs.school), gensim, ">=", 100)
 
 
 def shapes(inputs):

@@ -20,7 +20,7 @@ def files(inputs):
 
 def embed(inputs):
     texts, build = Path(inputs.school).read_text("utf-8").split("\n"), best(ri.build, inputs.school)
-    for name, method in [("300 dense", ri.SVD()), ("10,000 factored", ri.RandomIndexing())]:
+    for name, method in [("300 dense", ri.SVD()), ("32,768 factored", ri.RandomIndexing())]:
         seconds = best(ri.build(inputs.school, method).embed, texts)
         yield Result(f"Embedding every line in {name} dimensions, against a default build", seconds, build, "<=", 2)
 

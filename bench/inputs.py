@@ -69,6 +69,13 @@ class Inputs:
     def general(self):
         return self._unpacked("general")
 
+    @cached_property
+    def sotu(self):
+        if self.small:
+            return self.school
+        speeches = ri.Corpus(SHARED / "data/corpora/sotu.csv.xz", column="text").tokens()
+        return self.write("sotu.txt", "\n".join(map(" ".join, speeches)).encode())
+
     def write(self, name, data):
         (self.folder / name).parent.mkdir(exist_ok=True)
         (self.folder / name).write_bytes(data)
@@ -76,7 +83,7 @@ class Inputs:
 
     def tokenized(self, path):
         """The same tokens that ri sees, for peers that have no tokenizer."""
-        target = Path(f"{path}.tokens")
+        target = self.folder / f"{Path(path).name}.tokens"
         if not target.exists():
             with open(target, "w") as file:
                 file.writelines(" ".join(tokens) + "\n" for tokens in ri.Corpus(path).tokens())
@@ -107,6 +114,11 @@ class Inputs:
         return (
             self._invented_test("questions", 4) if self.small else str(SHARED / "data/eval/google/questions-words.txt")
         )
+
+    def lists(self, space):
+        """The list score and the look-alikes, against WordNet."""
+        path = self._invented_test("thesaurus", 30) if self.small else SHARED / "data/thesaurus/wordnet.txt"
+        return ri.evaluate(space, path, kind="thesaurus").parts[0]
 
     def score(self, space):
         """The mean Spearman correlation on MEN, SimLex-999, WordSim-353 and Rare Words."""

@@ -5,20 +5,38 @@ import numpy as np
 import ri
 from bench import peers
 from bench.measure import Result, best, timed
-from ri._support.work import Work
 from ri.counts.scheme import CONTEXTS, WEIGHTINGS
+
+# The least list score and similarity score on school.txt, and the default of format 1 that each method replaced.
+DEFAULTS = [
+    (ri.RandomIndexing(), 0.18, 0.52, ri.RandomIndexing(window=5, back_off=0.8, dim=10_000)),
+    (ri.SVD(), 0.17, 0.555, ri.SVD(window=5, back_off=0.8)),
+]
 
 
 def _quality(inputs, name):
     path = getattr(inputs, name)
-    gensim = inputs.score(peers.as_space(peers.word2vec(inputs.tokenized(path), True, 100)[1]))
-    for method, target in [(ri.RandomIndexing(), 0.02), (ri.SVD(), 0.04)]:
-        title = f"Score of {type(method).__name__} on {name}.txt, against gensim's skip-gram"
-        yield Result(title, inputs.score(ri.build(path, method)), gensim, ">=", target, "score")
+    gensim = peers.as_space(peers.word2vec(inputs.tokenized(path), True, 100)[1])
+    for method, least_list, least_similarity, with_back_off in DEFAULTS:
+        space, title = ri.build(path, method), f"{type(method).__name__} on {name}"
+        lists, similarity = inputs.lists(space), inputs.score(space)
+        others = {"gensim's skip-gram": gensim, "window=5 with back-off": ri.build(path, with_back_off)}
+        for other, theirs in others.items():
+            yield Result(
+                f"{title}, list score against {other}", lists.score, inputs.lists(theirs).score, ">=", 0, "score"
+            )
+        yield Result(f"{title}, similarity score against gensim's", similarity, inputs.score(gensim), ">=", 0, "score")
+        if name == "school":
+            yield Result(f"{title}, list score against {least_list}", lists.score, least_list, ">=", 0, "score")
+            yield Result(
+                f"{title}, similarity against {least_similarity}", similarity, least_similarity, ">=", 0, "score"
+            )
+            yield Result(f"{title}, look-alikes against 1", lists.look_alikes, 1, "<=", 0, "score")
 
 
 def quality(inputs):
-    return _quality(inputs, "school")
+    yield from _quality(inputs, "school")
+    yield from _quality(inputs, "sotu")
 
 
 def quality_general(inputs):
@@ -30,7 +48,7 @@ def svd(inputs):
 
     space = ri.build(inputs.school, ri.SVD())
     seconds, (u, s, _) = timed(randomized_svd, space.to_sparse()[0], 300, n_iter=4, random_state=0)
-    ours = best(space.method.reduce, space.profile, Work.of())
+    ours = best(ri.rebuild, space, space.method)
     yield Result("Weighting and rank-300 SVD, against scikit-learn's SVD alone", ours, seconds, ">=", 5)
     theirs = inputs.score(ri.Space.from_vectors(space.words, u * s**0.25))
     yield Result("The same, score", inputs.score(space), theirs, ">=", -0.003, "score")

@@ -87,6 +87,7 @@ def calls(inputs):
         ("spectrum", lambda: geometry.spectrum(space), "all angles"),
         ("lines", lambda: ri.Corpus(inputs.school).lines(a, near=b, limit=None), "a build"),
         ("merge", lambda: ri.merge([space, space]), "a build"),
+        ("rebuild", lambda: ri.rebuild(space, space.method), "a build"),
         ("compare", lambda: ri.compare(space, space), "a build"),
         ("save", lambda: ri.save(space, inputs.folder / "out.ri"), "a build"),
     ]:
@@ -123,6 +124,7 @@ def commands(inputs):
         (["update", model, more, "-o", out], saved(ri.update, space, more)),
         (["forget", model, more, "-o", out], saved(ri.forget, space, more)),
         (["merge", model, other, "-o", out], saved(ri.merge, [space, part])),
+        (["rebuild", model, "--dim", 5000, "-o", out], saved(ri.rebuild, space, ri.RandomIndexing(dim=5000))),
         (["compare", model, other, "--min-count", 5], lambda: ri.compare(space, part, min_count=5)),
         (["stability", more, "-w", part.words[20]], lambda: ri.stability(more, part.words[20])),
         (["export", narrow, f"{out}.vec"], lambda: ri.export(dense, f"{out}.vec")),

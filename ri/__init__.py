@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ri.methods.building import build as build
     from ri.methods.changing import forget as forget
     from ri.methods.changing import merge as merge
+    from ri.methods.changing import rebuild as rebuild
     from ri.methods.changing import update as update
     from ri.methods.counts import Counts as Counts
     from ri.methods.glove import GloVe as GloVe
@@ -59,6 +60,7 @@ _HOMES = {
     "infer": "methods.inference",
     "load": "io.loading",
     "merge": "methods.changing",
+    "rebuild": "methods.changing",
     "saturation": "analysis.settling",
     "save": "io.model",
     "stability": "analysis.resampling",

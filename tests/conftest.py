@@ -24,6 +24,12 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def school(shared):
+    """The default space of school.txt."""
+    return ri.build(shared / "data/corpora/school.txt.xz")
+
+
+@pytest.fixture(scope="session")
 def planted():
     return planted_documents()
 

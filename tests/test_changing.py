@@ -15,12 +15,13 @@ from ri._support.memory import mapping_of
 from ri.counts.scheme import CONTEXTS, WEIGHTINGS
 
 
-@pytest.mark.parametrize("seed", range(28))
+@pytest.mark.parametrize("seed", range(4 * len(CONTEXTS)))
 def test_update_merge_and_forget_equal_a_rebuild(seed, tmp_path):
-    rng, context = np.random.default_rng(seed), CONTEXTS[seed % 7]
-    method = (ri.RandomIndexing, ri.Counts, ri.RandomIndexing, ri.SVD)[seed // 7]
-    options = {"context": context, "min_count": 3, "window": (2, 3), "decay": ("linear", "harmonic")[seed % 2]}
-    options |= {"weighting": WEIGHTINGS[seed % 9], "back_off": 0.3} if seed > 6 else {}
+    rng = np.random.default_rng(seed)
+    turn, context = seed // len(CONTEXTS), CONTEXTS[seed % len(CONTEXTS)]
+    method = (ri.RandomIndexing, ri.Counts, ri.RandomIndexing, ri.SVD)[turn]
+    options = {"context": context, "min_count": 3, "window": (2, 3), "decay": ("linear", "harmonic")[(seed + turn) % 2]}
+    options |= {"weighting": WEIGHTINGS[seed % 9], "back_off": 0.3} if turn else {}
     method = method(**options, **({"dim": 6} if method is ri.SVD else {}))
     documents = [
         [f"stem{w}".translate(str.maketrans("0123456789", "abcdefghij")) for w in d]
@@ -104,7 +105,8 @@ def test_compare_finds_a_planted_change_and_nothing_else(planted):
     swapped = [[{"law3": "sea3", "sea3": "law3"}.get(word, word) for word in document] for document in other]
     found = ri.compare(ri.build(planted), ri.build(swapped))
     assert {change.word for change in found} == {"law3", "sea3"}
-    assert {*map(topic_of, found[0].more_in_a)} == {topic_of(found[0].word)} != {*map(topic_of, found[0].more_in_b)}
+    in_a, in_b = ({topic_of(context.rpartition(":")[2]) for context in side} for side in found[0][-2:])
+    assert in_a == {topic_of(found[0].word)} != in_b
 
 
 def test_compare_on_real_text(shared):
@@ -130,7 +132,7 @@ def large_file(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("context", ["window", "position", "documents"])
+@pytest.mark.parametrize("context", ["mixed", "window", "position", "documents"])
 def test_spilling_changes_nothing(large_file, context, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     method = ri.RandomIndexing(context=context, dim=3000)
@@ -153,7 +155,7 @@ def test_a_full_disk_is_a_clear_error(large_file):
 
 def test_work_that_cannot_fit_is_refused(space, monkeypatch):
     monkeypatch.setattr(memory, "memory_size", lambda: 2_000_000)
-    with pytest.raises(ValueError, match=r"would take 3\.0 MB"):
+    with pytest.raises(ValueError, match=r"would take 10\.0 MB"):
         space.vectors()
     with pytest.raises(ValueError, match="memory must be a size"):
         ri.build(["a"], memory="lots")

@@ -24,7 +24,7 @@ def small_shards(monkeypatch):
     monkeypatch.setattr(shards, "SENT_BYTES", 30_000)
 
 
-@pytest.mark.parametrize("context", ["window", "position", "documents", "ngrams"])
+@pytest.mark.parametrize("context", ["mixed", "window", "position", "documents", "ngrams"])
 def test_a_cluster_gives_the_same_space(client, text_file, context):
     method = ri.RandomIndexing(context=context)
     there, here = ri.build(text_file, method, client=client), ri.build(text_file, method)

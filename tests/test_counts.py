@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import all_cosines, kept_words, random_documents, topic_of, window_pairs
+from helpers import all_cosines, kept_words, random_documents, topic_of, treebank, window_pairs
 
 import ri
 from ri.counts.scheme import CONTEXTS, WEIGHTINGS
@@ -91,7 +91,7 @@ def test_character_ngrams_have_their_own_namespace():
     method = ri.Counts(context="ngrams", ngrams=(3, 4), weighting="count", min_count=1)
     assert cells(ri.build(["åå åå"], method)) == {("åå", gram): 2 for gram in ("<åå", "åå>", "<åå>")}
     space = ri.build(["the"], ri.RandomIndexing(context="ngrams", ngrams=3, weighting="count", min_count=1))
-    assert np.count_nonzero(space["the"]) == 30 and space["the"] @ ri.index_vector("the") == 0
+    assert np.count_nonzero(space["the"]) == 30 and space["the"] @ ri.index_vector("the", dim=space.dim) == 0
 
 
 TREEBANK = """# newdoc
@@ -151,8 +151,9 @@ def test_real_treebanks(shared):
 def test_every_combination_builds_and_explains(planted, context):
     text = [*planted[:200], [f"rare{i}" for i in range(3000)]]
     for weighting in WEIGHTINGS:
-        for method in (ri.RandomIndexing(dim=500), ri.Counts(), ri.SVD(dim=8)):
-            space = ri.build(text, type(method)(**method.settings() | {"context": context, "weighting": weighting}))
+        shared = {"context": context, "weighting": weighting}
+        for method in (ri.RandomIndexing(dim=500, **shared), ri.Counts(**shared), ri.SVD(dim=8, **shared)):
+            space = ri.build(text, method)
             found = space.explain("sea1", space.neighbors("sea1", 1)[0].word, 3)
             total = sum(row.share for row in found.contexts) + found.other_contexts + found.back_off + found.noise
             assert total == pytest.approx(found.cosine) and abs(found.back_off) < 1e-9
@@ -186,7 +187,7 @@ def test_lsa_and_a_rank_above_the_data(planted):
 def test_back_off_needs_both_spelling_and_use(planted):
     names = {"law0": "judge", "law1": "judges", "law2": "court", "sea0": "judgement", "law3": "kludge"}
     text = [[names.get(word, word) for word in document] for document in planted]
-    plain, backed = (ri.build(text, ri.RandomIndexing(back_off=share)) for share in (0, None))
+    plain, backed = (ri.build(text, ri.RandomIndexing(window=5, back_off=share)) for share in (0, 0.8))
     assert {word for word in plain if not np.array_equal(plain[word], backed[word])} == {"judge", "judges"}
     own, lent = plain["judge"], plain["judges"]
     share = 0.8 * (1 + plain.count("judge") / plain.count("judges")) ** -0.5 * (1 + plain.count("judge") / 100) ** -0.2
@@ -205,20 +206,19 @@ def test_a_rare_form_is_judged_by_pairs_that_end_alike():
     assert space.similarity("mole", "moles") > 0.2 and space.similarity("tape", "taper") == 0
 
 
+def test_back_off_ignores_tags(planted, tmp_path):
+    names = {"law0": "dog", "law1": "dogs"}
+    path = treebank(tmp_path / "a.conllu", [[names.get(word, word) for word in document] for document in planted])
+    plain, tagged = (ri.build(ri.Corpus(path, pos=pos), ri.Counts(back_off=0.8)) for pos in (False, True))
+    assert tagged.explain("dog_X", "dogs_X").back_off > 0.05
+    assert tagged.similarity("dog_X", "dogs_X") == pytest.approx(plain.similarity("dog", "dogs"))
+
+
 def test_a_word_used_at_random_still_has_a_vector(space):
     assert len(space.storage.nonzero()) == len(space)
 
 
-def test_quality_on_real_text(shared):
-    tests = "men/MEN_dataset_natural_form_full simlex999/SimLex-999.txt wordsim353/combined.tab rarewords"
-    for method, least in [(ri.SVD(), 0.555), (ri.RandomIndexing(), 0.528)]:
-        space = ri.build(shared / "data/corpora/school.txt.xz", method)
-        assert np.mean([f.score for f in ri.evaluate(space, [shared / "data/eval" / t for t in tests.split()])]) > least
-        near = [word for word, _ in space.neighbors("judge", 20)]
-        assert "court" in near and not any(word.endswith("udge") for word in near)
-
-
 def test_commands(run, model, text_file):
-    assert run("contexts", model, "sea1", "-k", 2).stdout.count("\nsea") == 2
+    assert run("contexts", model, "sea1", "-k", 2, "--relation", "after").stdout.count("\nafter:sea") == 2
     assert "(cosine)" in run("explain", model, "sea1", "sea2").stdout
     assert all("sea2" in line for line in run("lines", text_file, "sea1", "--near", "sea2").stdout.splitlines()[1:])

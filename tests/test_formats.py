@@ -111,7 +111,7 @@ def test_words_that_a_format_cannot_hold(tmp_path):
 
 def test_an_export_that_cannot_fit_is_refused(space, tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda path: type("Usage", (), {"free": 10**6}))
-    with pytest.raises(ValueError, match=r"about 3\.0 MB"):
+    with pytest.raises(ValueError, match=r"about 10\.0 MB"):
         ri.export(space, tmp_path / "a.bin")
 
 

@@ -56,7 +56,7 @@ def test_any_flipped_byte_or_cut_is_caught_or_harmless(model, space, tmp_path):
         lambda header, arrays: header["method"].update(min_count=250),
         lambda header, arrays: header["method"].update(stop_contexts=3),
         lambda header, arrays: arrays["all_words"].put(3, 128),
-        lambda header, arrays: header["method"].update(name="other"),
+        lambda header, arrays: header["method"].update(window=-1),
     ],
 )
 def test_content_is_checked_before_a_kernel_reads_it(model, tmp_path, change):
@@ -64,9 +64,32 @@ def test_content_is_checked_before_a_kernel_reads_it(model, tmp_path, change):
         ri.load(rewritten(model, tmp_path / "a.ri", change)).contexts("sea1")
 
 
-def test_a_newer_version_is_refused(model, tmp_path):
-    with pytest.raises(ValueError, match=r"format version 99.*upgrade ri"):
-        ri.load(rewritten(model, tmp_path / "a.ri", lambda header, _: header.update(format_version=99)))
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (lambda header: header.update(format_version=99, method="anything"), "format version 99"),
+        (lambda header: header["method"].update(name="other"), "the method 'other'"),
+        (lambda header: header["method"].update(colour=3), "the option 'colour'"),
+        (lambda header: header["method"].update(weighting="bm25"), "weighting='bm25'"),
+        (lambda header: header["tokenizer"].update(stems=True), "the tokenizer option 'stems'"),
+        (lambda header: header["tokenizer"].update(kind="bytes"), "the tokenizer 'bytes'"),
+        (lambda header: header["tokenizer"].update(rules=99), "version 99 of the token rules"),
+    ],
+)
+def test_what_a_later_ri_wrote_asks_for_an_upgrade(model, tmp_path, change, named):
+    with pytest.raises(ValueError, match=f"uses {named}.*upgrade ri"):
+        ri.load(rewritten(model, tmp_path / "a.ri", lambda header, _: change(header)))
+
+
+def test_the_file_and_info_give_every_value_in_force(run, planted, tmp_path):
+    ri.save(ri.build(planted, ri.RandomIndexing(stop_words=[f"stop{i}" for i in range(200)])), tmp_path / "a.ri")
+    with np.load(tmp_path / "a.ri") as file:
+        header = json.loads(file["model.json"])
+    resolved = {"context": "mixed", "window": 15, "narrow_window": 2, "smoothing": 0.75, "shift": 1.5, "back_off": 0.0}
+    assert resolved.items() <= header["method"].items() and None not in header["method"].values()
+    assert (header["format_version"], header["tokenizer"]["rules"]) == (2, 1)
+    info = run("info", tmp_path / "a.ri").stdout
+    assert all(f"{name}={value!r}" in info for name, value in resolved.items())
 
 
 def test_a_killed_save_leaves_the_earlier_model(model, tmp_path):

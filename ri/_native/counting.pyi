@@ -9,7 +9,7 @@ class WindowCounter(RowWriter):
         first: int,
         starts: ndarray,
         positions: ndarray,
-        left: int,
+        widths: ndarray,
         amounts: ndarray,
         slots: ndarray,
         slot_count: int,

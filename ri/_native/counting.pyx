@@ -36,43 +36,51 @@ cdef class WindowCounter(RowWriter):
     """Row w sums the windows around the occurrences of word w.
 
     `positions[starts[w]:starts[w + 1]]` are those occurrences, counted from `ids[first]`.
-    `amounts` and `slots` list the left side outwards and then the right side. A word in slot s
-    has the column `word * slot_count + s`.
+    `widths` has the left and the right width of each window, the widest first. `amounts` and `slots`
+    list those sides in turn, each outwards. A word in slot s has the column `word * slot_count + s`.
     """
 
     cdef const uint32_t* ids
     cdef const int64_t* starts
     cdef const uint32_t* positions
+    cdef const int64_t* widths
     cdef const int64_t* amounts
     cdef const uint32_t* slots
-    cdef int64_t left, right, occurrences
+    cdef int64_t windows, occurrences
     cdef uint32_t slot_count
 
-    def __init__(self, ids, int64_t first, starts, positions, left, amounts, slots, slot_count, threads):
+    def __init__(self, ids, int64_t first, starts, positions, widths, amounts, slots, slot_count, threads):
         super().__init__((len(starts) - 1) * slot_count, threads)
         self.ids = u32(self.keep(ids)) + first
         self.starts, self.positions = i64(self.keep(starts)), u32(self.keep(positions))
+        self.widths, self.windows = i64(self.keep(widths)), len(widths) // 2
         self.amounts, self.slots = i64(self.keep(amounts)), u32(self.keep(slots))
-        self.left, self.right, self.slot_count = left, len(amounts) - left, slot_count
-        self.occurrences = len(positions)
+        self.slot_count, self.occurrences = slot_count, len(positions)
 
     cdef int write_row(self, int64_t row, Sums* sums, Buffer* out) noexcept nogil:
         cdef const uint32_t* ids = self.ids
         cdef const uint32_t* positions = self.positions
-        cdef const int64_t* amounts = self.amounts
-        cdef const uint32_t* slots = self.slots
+        cdef const int64_t* widths = self.widths
+        cdef const int64_t* amounts
+        cdef const uint32_t* slots
         cdef const uint32_t* centre
         cdef int64_t* values = sums.values
         cdef uint32_t* touched = sums.touched
-        cdef int64_t i, n = 0, left = self.left, right = self.right, last = self.occurrences - 1
+        cdef int64_t i, window, left, right, n = 0, windows = self.windows, last = self.occurrences - 1
         cdef uint32_t slot_count = self.slot_count
         for i in range(self.starts[row], self.starts[row + 1]):
             centre = ids + positions[min(i + AHEAD, last)]
-            prefetch(centre - left)
-            prefetch(centre + right)
+            prefetch(centre - widths[0])
+            prefetch(centre)
+            prefetch(centre + widths[1])
             centre = ids + positions[i]
-            n = add_side(centre, -1, left, amounts, slots, slot_count, values, touched, n)
-            n = add_side(centre, 1, right, amounts + left, slots + left, slot_count, values, touched, n)
+            amounts, slots = self.amounts, self.slots
+            for window in range(windows):
+                left, right = widths[2 * window], widths[2 * window + 1]
+                n = add_side(centre, -1, left, amounts, slots, slot_count, values, touched, n)
+                n = add_side(centre, 1, right, amounts + left, slots + left, slot_count, values, touched, n)
+                amounts += left + right
+                slots += left + right
         return pack(sums, n, out)
 
 

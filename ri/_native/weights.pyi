@@ -5,6 +5,7 @@ from numpy import ndarray
 from ri._native.rows import RowWriter
 
 N_LOG_N_UNIT: float
+NO_PART: int
 
 class Measure(IntEnum):
     COUNT = ...
@@ -23,7 +24,7 @@ class Form(IntEnum):
 def add_sums(
     counts: object,
     rows: ndarray,
-    context_array: ndarray,
+    part_array: ndarray,
     measure: Measure,
     scale: float,
     row_sums: ndarray,
@@ -32,7 +33,9 @@ def add_sums(
 ) -> None: ...
 
 class FormulaWeigher(RowWriter):
-    def __init__(self, form: Form, context_of: ndarray, column_terms: ndarray, *shared: object) -> None: ...
+    def __init__(
+        self, form: Form, context_of: ndarray, column_terms: ndarray, factors: ndarray, *shared: object
+    ) -> None: ...
 
 class SoftWeigher(RowWriter):
     def __init__(self, table: ndarray, floor: float, *shared: object) -> None: ...

@@ -1,6 +1,8 @@
 """Dataclass fields that carry their own limits and help, for Python and the command alike."""
 
 import math
+import reprlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -17,7 +19,14 @@ def redefault(owner: type, name: str, default: Any) -> Any:
     return field(default=default, metadata=next(f.metadata for f in fields(owner) if f.name == name))
 
 
-@dataclass(frozen=True, kw_only=True)
+def settings_text(settings: Mapping[str, Any]) -> str:
+    """Settings as keyword arguments. A long list, such as that of stop words, is cut short."""
+    brief = reprlib.Repr()
+    brief.maxstring = brief.maxother = 80
+    return ", ".join(f"{name}={brief.repr(value)}" for name, value in settings.items())
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Options:
     def __post_init__(self) -> None:
         for spec in fields(self):
@@ -33,5 +42,15 @@ class Options:
                 value = one_of(name, value, kind) if isinstance(kind, tuple) else kind(value)
             object.__setattr__(self, name, value)
 
+    def _default(self, name: str, value: Any) -> None:
+        """Resolve an option whose default depends on another, if the user left it out."""
+        if getattr(self, name) is None:
+            object.__setattr__(self, name, value)
+
     def settings(self) -> dict[str, Any]:
-        return {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        """The values in force. An option that does not apply is left out."""
+        values = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({settings_text(self.settings())})"

@@ -8,11 +8,11 @@ from ri._support.checks import number, whole
 from ri._support.table import Table
 from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
-from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS
+from ri.counts.scheme import BY_DOCUMENT, COUNTING, PMI_WEIGHTINGS
 from ri.methods.changing import check_alike
 from ri.space.space import Space
 
-SAME_SETTINGS = ("context", "window", "decay", "ngrams", "weighting", "smoothing", "shift", "tokenizer lowercase")
+SAME_SETTINGS = (*COUNTING, "narrow_weight", "ngrams", "weighting", "smoothing", "shift", "tokenizer lowercase")
 PEERS = 100  # words of like frequency on each side
 FUNCTION_WORD = 0.004  # of the tokens, in both corpora; such a word has no peers
 MIN_EFFECT = 2.0

@@ -9,8 +9,8 @@ from ri._support.checks import whole
 from ri._support.table import Table
 from ri._support.work import Work
 from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
-from ri.counts.scheme import WINDOWED
-from ri.methods.inference import infer, surroundings
+from ri.counts.scheme import WIDE_WINDOW, WINDOWED, Scheme
+from ri.methods.inference import inferred, surroundings
 from ri.space.space import Space
 
 STAND_IN = " "  # for the one occurrence that a window is about; no tokenizer gives it
@@ -45,7 +45,9 @@ def saturation(
     work, rng = Work.of(threads, progress), np.random.default_rng(seed)
     whole("most", most, 1), whole("repeats", repeats, 1)
     text = as_corpus(corpus, space.origin.tokenizer)
-    stream, width = text.encode(work), int(np.max(getattr(space.method, "window", 5)))
+    stream, quiet = text.encode(work), Work.of(threads)
+    windows = space.method.windows if isinstance(space.method, Scheme) else []
+    width = max([WIDE_WINDOW, *(max(window.left, window.right) for window in windows)])
     ids, stages = {word: i for i, word in enumerate(stream.words.tolist())}, Table[Stage]()
     for row in rows:
         word, others = space.words[row], np.arange(len(space)) != row
@@ -55,11 +57,10 @@ def saturation(
         sizes = [1 << power for power in range(min(len(places), most).bit_length())]
         scores = np.zeros((len(sizes), 2))
         for _ in range(repeats):
-            windows = surroundings(stream, rng.permutation(places)[: sizes[-1]], width, STAND_IN)
+            uses = surroundings(stream, rng.permutation(places)[: sizes[-1]], width, STAND_IN)
             for score, size in zip(scores, sizes, strict=True):
-                try:
-                    vector = infer(space, STAND_IN, Corpus(windows[:size]).read_as(tokenizer=text.tokenizer))
-                except ValueError:
+                vector = inferred(space, Corpus(uses[:size]).read_as(tokenizer=text.tokenizer), STAND_IN, row, quiet)
+                if not vector.any():
                     continue
                 found = {found.word for found in space.neighbors(vector, k, where=others, threads=threads)}
                 score += space.similarity(word, vector), len(found & final) / len(final)

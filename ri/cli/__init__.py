@@ -28,6 +28,7 @@ COMMANDS = {
     "update": "growing",
     "forget": "growing",
     "merge": "growing",
+    "rebuild": "growing",
     "compare": "growing",
     "stability": "growing",
     "export": "exporting",

@@ -8,10 +8,12 @@ import click
 
 import ri
 from ri._support.files import exclusive
+from ri._support.options import settings_text
 from ri.analysis.comparison import MIN_EFFECT
-from ri.cli.common import json_option, k_option, memory_option, on_terminal, show, stacked, threads_option
+from ri.cli.common import json_option, k_option, memory_option, on_terminal, say, show, stacked, threads_option
 from ri.cli.making import check_output, run_settings, save_and_sum_up
-from ri.cli.settings import corpus_from, corpus_options, method_from, method_options
+from ri.cli.settings import changed_method, corpus_from, corpus_options, method_from, method_options, rebuild_options
+from ri.methods.changing import count_method_of
 from ri.space.space import Space
 
 change_options = stacked(
@@ -60,6 +62,31 @@ def merge(models: tuple[str, ...], output: str, as_json: bool, **options: Any) -
     check_output(output)
     with exclusive(output):
         save_and_sum_up(ri.merge(map(ri.load, models), **run_settings(options)), output, began, as_json)
+
+
+@click.command()
+@click.argument("model")
+@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@rebuild_options
+@threads_option
+@memory_option
+@json_option
+def rebuild(model: str, output: str, as_json: bool, **options: Any) -> None:
+    """Make another weighting or reduction from a model's counts, without the text.
+
+    An option that is not given keeps the model's value, except that there is no back-off unless it
+    is asked for. Another --method starts from its own defaults, with the model's contexts and words.
+    """
+    began = time.perf_counter()
+    check_output(output)
+    with exclusive(output):
+        old = ri.load(model)
+        new = ri.rebuild(old, changed_method(count_method_of(old), options), **run_settings(options))
+        save_and_sum_up(new, output, began, as_json)
+    if not as_json:
+        before = old.method.record()
+        changes = {name: value for name, value in new.method.record().items() if value != before.get(name)}
+        say(f"Changed: {settings_text(changes) or 'nothing'}")
 
 
 @click.command()

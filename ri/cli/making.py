@@ -80,10 +80,11 @@ def tokens(corpus: tuple[str, ...], limit: int | None, as_json: bool, **options:
 @click.command()
 @click.argument("corpus", nargs=-1, required=True)
 @click.argument("word")
-@click.option("--near", metavar="WORD", help="Only where this word is at most five tokens away.")
+@click.option("--near", metavar="WORD", help="Only where this word is at most --window tokens away.")
+@click.option("--window", default=5, show_default=True, help="How near that is.")
 @click.option("-n", "--limit", default=20, show_default=True, help="Most lines to show.")
 @corpus_options
 @json_option
-def lines(corpus: tuple[str, ...], word: str, near: str | None, limit: int, as_json: bool, **options: Any) -> None:
+def lines(corpus: tuple[str, ...], word: str, near: str | None, window: int, limit: int, **options: Any) -> None:
     """Show where a word occurs in a corpus."""
-    show(corpus_from(corpus, options).lines(word, near=near, limit=limit), as_json)
+    show(corpus_from(corpus, options).lines(word, near=near, window=window, limit=limit), options["as_json"])

@@ -1,5 +1,6 @@
 """Command-line options for a corpus and for a method, the latter read off the methods' dataclasses."""
 
+from collections.abc import Iterator
 from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ import click
 from ri.cli.common import stacked
 from ri.corpus.corpus import Corpus
 from ri.corpus.reading import DOCUMENTS, FORMATS
-from ri.methods.base import Method
+from ri.counts.scheme import COUNTING, Vocabulary
+from ri.methods.base import CountMethod, Method
 from ri.methods.random_indexing import RandomIndexing
 from ri.methods.registry import METHODS
 
@@ -51,7 +53,7 @@ def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _method_option(name: str, specs: dict[str, Field]) -> Any:
+def _method_option(name: str, specs: dict[str, Field], show_default: bool = True) -> Any:
     spec = next(iter(specs.values()))
     kind, metavar = spec.metadata["kind"], None
     if isinstance(kind, tuple):
@@ -66,7 +68,7 @@ def _method_option(name: str, specs: dict[str, Field]) -> Any:
         for default, methods in users.items()
         if default not in (None, ())
     ]
-    remark = f"  [default: {'; '.join(defaults)}]" if defaults else ""
+    remark = f"  [default: {'; '.join(defaults)}]" if defaults and show_default else ""
     return click.option(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=spec.metadata["help"] + remark)
 
 
@@ -74,7 +76,8 @@ def _method_fields() -> dict[str, dict[str, Field]]:
     found: dict[str, dict[str, Field]] = {}
     for name, method in METHODS.items():
         for spec in fields(method):
-            found.setdefault(spec.name, {})[name] = spec
+            if spec.metadata["help"]:  # the others only record how an old model was made
+                found.setdefault(spec.name, {})[name] = spec
     return found
 
 
@@ -85,12 +88,44 @@ method_options = stacked(
 )
 
 
-def method_from(options: dict[str, Any]) -> Method:
-    name, known = options["method"], _method_fields()
+def _given(options: dict[str, Any], name: str) -> dict[str, Any]:
+    """The method options that the user typed, which must belong to the named method."""
+    known = _method_fields()
     given = {key: value for key, value in options.items() if key in known and value is not None}
     for key in given:
         if name not in known[key]:
             raise ValueError(f"--{key.replace('_', '-')} belongs to --method {' or '.join(known[key])}, not {name}")
+    return given
+
+
+def method_from(options: dict[str, Any]) -> Method:
+    name = options["method"]
+    given = _given(options, name)
     if options["preset"] and name != RandomIndexing.name:
         raise ValueError(f"--preset paper is a setting of random indexing, not of --method {name}")
     return RandomIndexing.paper(**given) if options["preset"] else METHODS[name](**given)
+
+
+def _rebuild_options() -> Iterator[Any]:
+    """Those of the count methods that need no text. Their defaults are the model's."""
+    names = [name for name, method in METHODS.items() if issubclass(method, CountMethod)]
+    yield click.option("--method", type=click.Choice(names), help="Another reduction.")
+    for name, specs in _method_fields().items():
+        if name not in COUNTING and not specs.keys().isdisjoint(names):
+            yield _method_option(name, specs, show_default=False)
+
+
+rebuild_options = stacked(*_rebuild_options())
+
+
+def changed_method(old: CountMethod, options: dict[str, Any]) -> Any:
+    """A model's method with the typed changes. Back-off is a stage that has to be asked for each time."""
+    method = METHODS[options["method"] or old.name]
+    given = _given(options, method.name)
+    kept = {name: value for name, value in old.settings().items() if not name.startswith("back_off")}
+    if method is not type(old):
+        what_is_counted = {*old.counting(), *Vocabulary().settings(), "stop_contexts", "ngrams"}
+        kept = {name: value for name, value in kept.items() if name in what_is_counted}
+    if given.get("weighting", old.weighting) != old.weighting:
+        kept = {name: value for name, value in kept.items() if name not in ("smoothing", "shift")}
+    return method(**kept | given)

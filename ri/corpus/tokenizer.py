@@ -17,6 +17,8 @@ from ri._native import strings
 if TYPE_CHECKING:
     from ri._native.tokens import Scanner
 
+KINDS = ("words", "whitespace", "callable")
+RULES = 1  # the version of the rules in this module. Raise it with any change to a token: models follow their own
 MAX_WORD_BYTES = 1000
 OVERLONG = "x" * (MAX_WORD_BYTES + 1)  # stands for a run that the scanner is to skip and count
 SEGMENT_LENGTH = 4096  # characters of unspaced text that ICU gets at a time
@@ -102,12 +104,13 @@ def _segmented(text: str) -> str:
 class Tokenizer:
     """The settings that turn text into words. A model keeps them, to read queries the same way."""
 
-    kind: str = "words"  # or "whitespace", or "callable"
+    kind: str = "words"
     lowercase: bool = True
     language: str | None = None
     lemmas: bool = False
     pos: bool = False
     function: Callable[[str], Iterable[str]] | None = None
+    rules: int = RULES
 
     def __post_init__(self) -> None:
         if not isinstance(self.language, str | None):

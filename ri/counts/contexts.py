@@ -19,10 +19,11 @@ from ri._support.work import Work
 from ri.corpus.stream import Stream
 from ri.corpus.tokenizer import Tokenizer
 from ri.counts.matrices import Addend, Packed, add_counts, write_rows
-from ri.counts.scheme import WINDOWED, Scheme
+from ri.counts.scheme import WINDOWED, Scheme, Window
 from ri.counts.tally import RELATION_BITS, Tally
 
 MAX_SHARD = 1 << 30
+HARMONIC_SCALE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Selection:
     columns: np.ndarray  # in `counts`, for each context
     names: Callable[[], Arena]  # of the contexts, or of the words that fill the slots of a window
     frequency: np.ndarray | None = None  # of each context's word
+    parts: np.ndarray | None = None  # of each context: 0, or 1 for the narrow part of the mixed context
 
 
 def _in_shards(
@@ -95,29 +97,56 @@ class Contexts:
         return index_positions(names.data, names.offsets, seed, dim, nonzeros)
 
 
+def _fading(decay: str, width: int, scale: int) -> np.ndarray:
+    """What a word counts at each distance from 1 to `width`, times `scale`."""
+    distance = np.arange(1, width + 1)
+    if decay == "linear":
+        return (width - distance + 1) * scale // max(width, 1)
+    if decay == "harmonic":
+        return np.rint(scale / distance).astype(np.int64)
+    return np.full(width, scale)
+
+
+def _shifts(window: Window) -> np.ndarray:
+    """How far a context's index vector is rotated at each place: left side outwards, then right side."""
+    position = np.concatenate([-np.arange(1, window.left + 1), np.arange(1, window.right + 1)])
+    return {"window": 0 * position, "direction": np.sign(position), "position": position}[window.context]
+
+
 class Windows(Contexts):
-    """Neighbouring words: as a bag, by side, or by exact position."""
+    """Neighbouring words: as a bag, by side, by exact position, or mixed: a wide bag and narrow sides.
+
+    A word has one column, or slot, for each distinct shift. So the parts of the mixed context lie
+    interleaved in one matrix, and whatever adds, spills or saves counts need not know of them.
+    """
 
     def __init__(self, scheme: Scheme) -> None:
         super().__init__(scheme)
-        left, right = scheme.sides
-        distance = np.concatenate([np.arange(1, left + 1), np.arange(1, right + 1)])
-        side, width = np.repeat([-1, 1], [left, right]), np.repeat([left, right], [left, right])
+        windows = scheme.windows
+        widths = [width for window in windows for width in (window.left, window.right)]
         if scheme.decay == "linear":
-            self.scale = math.lcm(left or 1, right or 1)
-            self.amounts = (width - distance + 1) * self.scale // width
+            self.scale = math.lcm(*filter(None, widths))
         elif scheme.decay == "harmonic":
-            self.scale = 1 << 16
-            self.amounts = np.rint(self.scale / distance).astype(np.int64)
-        else:
-            self.amounts = np.ones(left + right, np.int64)
-        shift = {"window": 0 * side, "direction": side, "position": side * distance}[scheme.context]
-        self.shifts = np.array(sorted(set(shift.tolist())))
-        self.slot_of = np.searchsorted(self.shifts, shift).astype(np.uint32)
+            self.scale = HARMONIC_SCALE
+        self.widths = np.array(widths)
+        self.amounts = np.concatenate([_fading(scheme.decay, width, self.scale) for width in widths])
+
+        shifts = np.concatenate([_shifts(window) for window in windows])
+        self.shifts = np.array(sorted(set(shifts.tolist())))
+        self.slot_of = np.searchsorted(self.shifts, shifts).astype(np.uint32)
         self.slots = len(self.shifts)
-        self.symmetric = scheme.context == "window" and left == right
-        sides = {-1: "before", 1: "after"} if scheme.context == "direction" else {}
-        self.slot_names = [sides.get(shift, f"{shift:+}") for shift in self.shifts.tolist() if shift]
+        self.slot_names = [self._slot_name(shift) for shift in self.shifts.tolist()]
+        self.slot_parts = np.zeros(self.slots, np.uint8)
+        if scheme.context == "mixed":
+            self.slot_parts[self.shifts != 0] = 1
+        self.symmetric = scheme.context == "window" and windows[0].left == windows[0].right
+
+    def _slot_name(self, shift: int) -> str:
+        if shift == 0:
+            return ""
+        if self.scheme.context == "position":
+            return f"{shift:+}"
+        return "before" if shift < 0 else "after"
 
     def fill(self, tally: Tally, stream: Stream, digests: np.ndarray, ends: np.ndarray, work: Work) -> Tally:
         return replace(tally, counts=self.counts(stream, work))
@@ -125,7 +154,7 @@ class Windows(Contexts):
     def counts(self, stream: Stream, work: Work) -> Packed:
         def counter(start: int, stop: int) -> tuple[RowWriter, np.ndarray]:
             starts, positions = streams.group(stream.ids[start:stop], None, len(stream.words), work.threads)
-            shape = self.scheme.sides[0], self.amounts, self.slot_of, self.slots
+            shape = self.widths, self.amounts, self.slot_of, self.slots
             writer = WindowCounter(stream.ids, start, starts, positions, *shape, work.threads)
             return writer, np.diff(starts) * len(self.amounts)
 
@@ -135,16 +164,16 @@ class Windows(Contexts):
         words = kept[self.scheme.stop_contexts :]
         columns = (words[:, None] * self.slots + np.arange(self.slots)).ravel()
         frequency = np.repeat(tally.frequency[words], self.slots)
-        return Selection(tally.counts, kept, columns, lambda: tally.words.take(words), frequency)
+        parts = np.tile(self.slot_parts, len(words))
+        return Selection(tally.counts, kept, columns, lambda: tally.words.take(words), frequency, parts)
 
     def labels(self, names: Arena, contexts: np.ndarray) -> list[str]:
         words = names.take(contexts // self.slots).tolist()
-        if not self.slot_names:
-            return words
-        return [f"{self.slot_names[c % self.slots]}:{word}" for c, word in zip(contexts.tolist(), words, strict=True)]
+        relations = (self.slot_names[slot] for slot in (contexts % self.slots).tolist())
+        return [f"{relation}:{word}" if relation else word for relation, word in zip(relations, words, strict=True)]
 
     def relations(self, tally: Tally) -> list[str]:
-        return self.slot_names
+        return [name for name in self.slot_names if name]
 
     def index(self, names: Arena, dim: int, nonzeros: int, seed: int) -> np.ndarray:
         """A word's index vector, rotated by its position (Sahlgren, Holst and Kanerva 2008)."""

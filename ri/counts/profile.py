@@ -23,7 +23,15 @@ class Profile:
         self.tally, self.scheme, self.kind = tally, scheme, contexts_of(scheme)
         self.words, self.frequency = tally.words.take(kept), tally.frequency[kept]
         self.selection = chosen = self.kind.select(tally, kept, work)
-        self.view = View(chosen.counts, chosen.rows, chosen.columns, self.kind.scale, work, self.kind.symmetric)
+        self.view = View(
+            chosen.counts,
+            chosen.rows,
+            chosen.columns,
+            self.kind.scale,
+            work,
+            parts=chosen.parts,
+            symmetric=self.kind.symmetric,
+        )
 
     @cached_property
     def names(self) -> Arena:
@@ -33,20 +41,29 @@ class Profile:
     def context_ids(self) -> dict[str, int]:
         return {label: i for i, label in enumerate(self.labels(np.arange(len(self.selection.columns))))}
 
-    def _terms(self, view: View, frequency: np.ndarray) -> Terms:
-        def sums(measure: Measure) -> tuple[np.ndarray, np.ndarray]:
-            return view.sums(measure)[0], self.view.sums(measure)[1]
+    def _part_terms(self, view: View, frequency: np.ndarray, part: int) -> Terms:
+        """The terms of one part. Its words are those of `view`, and its contexts are this profile's."""
 
-        shape = len(self.words), len(self.selection.columns)
-        return weighting.terms(self.scheme, sums, shape, frequency, self.selection.frequency, len(self.tally.words))
+        def sums(measure: Measure) -> tuple[np.ndarray, np.ndarray]:
+            return view.sums(measure, part)[0], self.view.sums(measure, part)[1]
+
+        in_part = self.view.parts == part
+        shape = len(self.words), int(np.count_nonzero(in_part))
+        contexts = None if self.selection.frequency is None else self.selection.frequency[in_part]
+        terms = weighting.terms(self.scheme, sums, shape, frequency, contexts, len(self.tally.words))
+        return terms._replace(factor=self.scheme.part_weights[part])
+
+    def _terms(self, view: View, frequency: np.ndarray) -> list[Terms]:
+        return [self._part_terms(view, frequency, part) for part in range(len(self.scheme.part_weights))]
 
     @cached_property
-    def terms(self) -> Terms:
+    def terms(self) -> list[Terms]:
         return self._terms(self.view, self.frequency)
 
     def weights_of_new(self, counts: Packed, frequency: np.ndarray, work: Work) -> Weights:
         """The weights of other words, whose counts have a column for each of these contexts."""
-        view = View(counts, np.arange(len(counts)), np.arange(counts.columns), self.kind.scale, work)
+        rows, columns = np.arange(len(counts)), np.arange(counts.columns)
+        view = View(counts, rows, columns, self.kind.scale, work, parts=self.view.parts)
         return view.weigh(self._terms(view, frequency))
 
     def weights(self, rows: np.ndarray | None = None) -> Weights:
@@ -54,7 +71,7 @@ class Profile:
 
     def counts(self, rows: np.ndarray | None = None) -> Weights:
         """The counts, decayed but not weighted."""
-        return self.view.weigh(Terms(Form.PRODUCT), rows)
+        return self.view.weigh([Terms(Form.PRODUCT)] * len(self.scheme.part_weights), rows)
 
     def labels(self, contexts: np.ndarray) -> list[str]:
         return self.kind.labels(self.names, contexts.astype(np.int64))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,11 +13,28 @@ from ri.corpus.stream import ranked
 from ri.corpus.tokenizer import Tokenizer
 
 MAX_WINDOW = 1000
-WINDOWED = ("window", "direction", "position")
+PLAIN_WINDOW = 5
+WIDE_WINDOW = 15
+NARROW_WINDOW = 2
+WINDOWED = ("mixed", "window", "direction", "position")
 BY_DOCUMENT = ("documents", "sentences")
 CONTEXTS = (*WINDOWED, *BY_DOCUMENT, "ngrams", "arcs")
-PMI_WEIGHTINGS = ("pmi", "ppmi", "discounted-ppmi", "soft-ppmi")
+COUNTING = ("context", "window", "narrow_window", "decay")  # the options that decide what is counted
+PMI_WEIGHTINGS = {  # with the default smoothing and shift of each
+    "pmi": (1.0, 0.0),
+    "ppmi": (1.0, 0.0),
+    "discounted-ppmi": (0.75, 1.0),
+    "soft-ppmi": (0.75, 1.5),
+}
 WEIGHTINGS = ("count", "log", "dice", *PMI_WEIGHTINGS, "log-likelihood", "tf-idf", "log-entropy", "damped")
+
+
+class Window(NamedTuple):
+    """Some words on each side: as a bag ("window"), by side ("direction") or by place ("position")."""
+
+    context: str
+    left: int
+    right: int
 
 
 def window_size(value: Any) -> int | tuple[int, int]:
@@ -42,7 +59,7 @@ def word_list(value: Any) -> tuple[str, ...]:
     return tuple(sorted(set(words)))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Vocabulary(Options):
     """Which words get vectors."""
 
@@ -68,37 +85,84 @@ class Vocabulary(Options):
         return ids
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Scheme(Vocabulary):
-    """Contexts and their weights."""
+    """Contexts and their weights. Every default is resolved here, so an option is None only if it does not apply."""
 
-    usual_back_off: ClassVar[float] = 0.8
+    default_context: ClassVar[str] = "window"  # when neither a context nor a window is given
+    default_narrow_weight: ClassVar[float] = 1.0
     lent_contexts: ClassVar[int] = 100  # that a word lends in back-off, and that it borrows
     full_agreement: ClassVar[float] = 0.04  # of those, as cosine times likeness of spelling, between sure relatives
 
-    context: str = option("window", "What counts as a word's context.", CONTEXTS)
-    window: int | tuple[int, int] = option(5, "Words on each side, or LEFT,RIGHT.", window_size)
+    context: str = option(
+        None, "What counts as a word's context. For ri and svd it is mixed, unless a window is given.", CONTEXTS
+    )
+    window: int | tuple[int, int] = option(
+        None,
+        f"Words on each side, or LEFT,RIGHT. With counts it is {WIDE_WINDOW} for mixed, else {PLAIN_WINDOW}.",
+        window_size,
+    )
+    narrow_window: int | None = option(
+        None, f"Words on each side in the narrow part of the mixed context; {NARROW_WINDOW}.", int, 1, MAX_WINDOW
+    )
+    narrow_weight: float | None = option(
+        None, "What the narrow part's weights are multiplied by; 1, or 1.5 for svd.", float, 0.001, 1000
+    )
     decay: str = option("linear", "How a context fades with distance.", ("flat", "linear", "harmonic"))
     ngrams: tuple[int, int] = option((3, 6), "SHORTEST,LONGEST character n-gram, as contexts.", ngram_sizes)
     stop_contexts: int = option(0, "Do not use the N most frequent words as contexts.")
     weighting: str = option("soft-ppmi", "How counts become weights.", WEIGHTINGS)
     smoothing: float | None = option(None, "Power of the context distribution in PMI.", float, 0, 1)
     shift: float | None = option(None, "Bits taken from PMI.", float, -64, 64)
-    back_off: float | None = option(None, "How much a word borrows from words spelled like it.", float, 0, 1)
+    back_off: float = option(0.0, "How much a word borrows from words spelled like it; try 0.8.", high=1)
+    back_off_reads_tags: bool | None = option(None, "", bool)  # only in tagged models of format 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.weighting not in PMI_WEIGHTINGS and (self.smoothing, self.shift) != (None, None):
-            raise ValueError(f"smoothing and shift belong to PMI, not to weighting={self.weighting!r}")
+        self._resolve_context()
+        self._resolve_weighting()
         if self.stop_contexts and self.context not in (*WINDOWED, "arcs"):
             raise ValueError(f"stop_contexts needs words as contexts, not context={self.context!r}")
 
-    @property
-    def borrowed_share(self) -> float:
-        """By default there is back-off only with a method's own weighting, over a plain window."""
-        tuned = self.weighting == type(self).weighting and self.context == "window"
-        return self.usual_back_off * tuned if self.back_off is None else self.back_off
+    def _resolve_context(self) -> None:
+        self._default("context", self.default_context if self.window is None else "window")
+        if self.context == "mixed":
+            self._default("window", WIDE_WINDOW)
+            self._default("narrow_window", NARROW_WINDOW)
+            self._default("narrow_weight", self.default_narrow_weight)
+        elif self.narrow_window is None and self.narrow_weight is None:
+            self._default("window", PLAIN_WINDOW)
+        else:
+            raise ValueError(
+                f"narrow_window and narrow_weight belong to context='mixed', not to context={self.context!r}; "
+                "name the mixed context, or leave them out"
+            )
+
+    def _resolve_weighting(self) -> None:
+        if self.weighting in PMI_WEIGHTINGS:
+            smoothing, shift = PMI_WEIGHTINGS[self.weighting]
+            self._default("smoothing", smoothing)
+            self._default("shift", shift)
+        elif self.smoothing is not None or self.shift is not None:
+            raise ValueError(f"smoothing and shift belong to PMI, not to weighting={self.weighting!r}")
 
     @property
     def sides(self) -> tuple[int, int]:
         return self.window if isinstance(self.window, tuple) else (self.window, self.window)
+
+    @property
+    def windows(self) -> list[Window]:
+        """The windows that are counted: the wide and the narrow part of the mixed context, or else just one."""
+        if self.narrow_window is None:
+            return [Window(self.context, *self.sides)]
+        return [Window("window", *self.sides), Window("direction", self.narrow_window, self.narrow_window)]
+
+    @property
+    def part_weights(self) -> list[float]:
+        """What the weights of each part are multiplied by. Only the mixed context has two parts."""
+        return [1.0] if self.narrow_weight is None else [1.0, self.narrow_weight]
+
+    def counting(self) -> dict[str, Any]:
+        """The settings that decide what is counted. The others can be changed without the text."""
+        names = COUNTING if self.context in WINDOWED else ("context",)
+        return {name: value for name, value in self.settings().items() if name in names}

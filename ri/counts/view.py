@@ -1,9 +1,11 @@
 """Summing and weighing a part of the packed counts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ri._native.rows import RowWriter
-from ri._native.weights import N_LOG_N_UNIT, Form, FormulaWeigher, Measure, SoftWeigher, add_sums
+from ri._native.weights import N_LOG_N_UNIT, NO_PART, Form, FormulaWeigher, Measure, SoftWeigher, add_sums
 from ri._support.arena import offsets_of
 from ri._support.memory import release
 from ri._support.work import Work
@@ -13,52 +15,75 @@ from ri.counts.weighting import Terms
 
 
 class View:
-    """Some rows and columns of packed counts, in a given order."""
+    """Some rows and columns of packed counts, in a given order.
+
+    `parts` gives each of the columns a part, 0 or 1. A part is summed and weighted as if it were alone.
+    """
 
     def __init__(
-        self, counts: Packed, rows: np.ndarray, columns: np.ndarray, scale: int, work: Work, symmetric: bool = False
+        self,
+        counts: Packed,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        scale: int,
+        work: Work,
+        *,
+        parts: np.ndarray | None = None,
+        symmetric: bool = False,
     ) -> None:
         self.counts, self.rows, self.columns, self.scale, self.work = counts, rows, columns, scale, work
-        self.context_of = np.full(counts.columns, -1, np.int32)
-        self.context_of[columns] = np.arange(len(columns))
+        self.parts = np.zeros(len(columns), np.uint8) if parts is None else parts
+        self._part_of = np.full(counts.columns, NO_PART, np.uint8)
+        self._part_of[columns] = self.parts
         self._symmetric = symmetric and np.array_equal(rows, columns)
         self._sums: dict[Measure, tuple[np.ndarray, np.ndarray]] = {}
         self._in_order = bool(np.all(columns[1:] > columns[:-1]))
 
-    def sums(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
-        """A measure of the counts, summed for each row and for each column."""
+    def sums(self, measure: Measure, part: int) -> tuple[np.ndarray, np.ndarray]:
+        """A measure of one part's counts, summed for each row and for each of its columns."""
         if measure not in self._sums:
             self._sums[measure] = self._add_up(measure)
-        return self._sums[measure]
+        of_rows, of_columns = self._sums[measure]
+        return of_rows[:, part], of_columns[self.parts == part]
 
     def _add_up(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
         counts, work = self.counts, self.work
         running = offsets_of(counts.sizes(self.rows))
-        rows = np.zeros(len(self.rows), np.int64)
-        threads, is_context = work.threads_for(running[-1]), (self.context_of >= 0).view(np.uint8)
-        mirrored = self._symmetric and measure == Measure.COUNT
-        columns = None if mirrored else np.zeros((threads, counts.columns + 8), np.int64)
+        threads = work.threads_for(running[-1])
+        rows = np.zeros((len(self.rows), NO_PART), np.int64)
+        columns = None if self._symmetric else np.zeros((threads, counts.columns + 8), np.int64)
         for start, stop in work.slabs("summing", running, min(8 * SLAB_CELLS, work.allowance // 32)):
-            add_sums(counts, self.rows[start:stop], is_context, measure, self.scale, rows[start:stop], columns, threads)
+            some = slice(start, stop)
+            add_sums(counts, self.rows[some], self._part_of, measure, self.scale, rows[some], columns, threads)
             release(counts.data, work.allowance)
+        of_columns = rows[:, 0] if columns is None else columns.sum(axis=0)[self.columns]
         unit = {Measure.COUNT: self.scale, Measure.PRESENCE: 1, Measure.N_LOG_N: N_LOG_N_UNIT}[measure]
-        return rows / unit, (rows if columns is None else columns.sum(axis=0)[self.columns]) / unit
+        return rows / unit, of_columns / unit
 
-    def _weigher(self, terms: Terms, *shared: object) -> RowWriter:
-        if terms.form == Form.SOFT_PMI:
-            table = np.zeros((self.counts.columns, 4), np.float32)
-            table[self.columns, :3] = terms.of_contexts
-            table.view(np.int32)[self.columns, 3] = np.arange(len(self.columns))
-            return SoftWeigher(table, weighting.FLOOR, *shared)
-        by_column = np.ones(self.counts.columns)
-        by_column[self.columns] = terms.of_contexts
-        return FormulaWeigher(terms.form, self.context_of, by_column, *shared)
+    def _soft_weigher(self, terms: Sequence[Terms], *shared: object) -> RowWriter:
+        table = np.zeros((self.counts.columns, 4), np.float32)  # as the kernel's `Column`
+        for part, own in enumerate(terms):
+            table[self.columns[self.parts == part], :3] = own.of_contexts * np.array([1, 1, own.factor])
+        table.view(np.int32)[self.columns, 3] = np.arange(len(self.columns))
+        return SoftWeigher(table, weighting.FLOOR, *shared)
 
-    def weigh(self, terms: Terms, chosen: np.ndarray | None = None) -> Weights:
-        """The weights of all rows, or of the chosen ones."""
-        counts, part = self.counts, slice(None) if chosen is None else chosen
-        rows, costs = self.rows[part], counts.sizes(self.rows[part])
-        of_rows = np.broadcast_to(terms.of_words, np.shape(terms.of_words) or len(self.rows))[part].astype(np.float64)
-        shared = counts, rows, self._in_order, self.scale, of_rows, terms.constant, self.work.threads
-        weigher = self._weigher(terms, *shared)
-        return write_weights(weigher, costs, len(self.columns), "weighting", self.work, counts.data)
+    def _formula_weigher(self, terms: Sequence[Terms], *shared: object) -> RowWriter:
+        context_of = np.full(self.counts.columns, -1, np.int32)
+        context_of[self.columns] = np.arange(len(self.columns))
+        of_columns = np.ones(self.counts.columns)
+        for part, own in enumerate(terms):
+            of_columns[self.columns[self.parts == part]] = own.of_contexts
+        factors = np.array([own.factor for own in terms])
+        return FormulaWeigher(terms[0].form, context_of, of_columns, factors, *shared)
+
+    def weigh(self, terms: Sequence[Terms], chosen: np.ndarray | None = None) -> Weights:
+        """The weights of all rows, or of the chosen ones, from the terms of each part."""
+        some = slice(None) if chosen is None else chosen
+        rows = self.rows[some]
+        of_words = (np.broadcast_to(own.of_words, np.shape(own.of_words) or len(self.rows)) for own in terms)
+        row_terms = np.stack([each[some] for each in of_words], axis=1, dtype=np.float64)
+        constants = np.array([own.constant for own in terms])
+        shared = self.counts, rows, self._in_order, self.scale, self._part_of, row_terms, constants, self.work.threads
+        make = self._soft_weigher if terms[0].form == Form.SOFT_PMI else self._formula_weigher
+        costs = self.counts.sizes(rows)
+        return write_weights(make(terms, *shared), costs, len(self.columns), "weighting", self.work, self.counts.data)

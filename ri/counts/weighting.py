@@ -9,7 +9,6 @@ from ri._native.weights import Form, Measure
 from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS, Scheme
 
 DAMPING = 60  # from Sahlgren's own random indexing
-USUAL = {"discounted-ppmi": (0.75, 1.0), "soft-ppmi": (0.75, 1.5)}  # smoothing and shift
 PRIOR = 0.5  # occurrences added to a count and to its expectation
 FLOOR = 1.25  # of their ratio; below it is mostly noise
 RARE = 10  # occurrences of a context that has half weight
@@ -25,6 +24,7 @@ class Terms(NamedTuple):
     of_words: np.ndarray | float = 1.0
     of_contexts: np.ndarray | float = 1.0
     constant: float = 0.0
+    factor: float = 1.0  # of the finished weight
 
 
 def _log2(values: np.ndarray) -> np.ndarray:
@@ -34,9 +34,8 @@ def _log2(values: np.ndarray) -> np.ndarray:
 
 def _pmi(scheme: Scheme, sums: Sums, contexts: np.ndarray | None) -> Terms:
     """log2(p(w, c) / (p(w) p'(c))) - shift, where p' is the smoothed context distribution."""
-    smoothing, shift = USUAL.get(scheme.weighting, (1.0, 0.0))
-    smoothing = smoothing if scheme.smoothing is None else scheme.smoothing
-    shift = shift if scheme.shift is None else scheme.shift
+    smoothing, shift = scheme.smoothing, scheme.shift
+    assert smoothing is not None and shift is not None
     rows, columns = sums(Measure.COUNT)
     smoothed = np.where(columns > 0, columns**smoothing, 0)
     smoothed /= smoothed.sum() or 1

@@ -35,7 +35,6 @@ def warm_up(space: Space) -> None:
     """Read and sum what the first page would otherwise wait for."""
     first = space.words[space.storage.nonzero()[:1].sum()]
     with suppress(ValueError):
-        geometry.chance_level(space, first)
         space.contexts(first)
 
 
@@ -79,11 +78,16 @@ def neighbors(
     min_count: Count = None,
     max_count: Count = None,
     pos: str | None = None,
+    chance: bool = True,
     format: Format = "json",
 ) -> Response:
-    """The nearest words, and the cosine that the nearest would have by chance."""
+    """The nearest words and, unless `chance` is false, the word's chance level, which is slow the first time."""
     found = space.neighbors(word, k, where=space.select(min_count=min_count, max_count=max_count, pos=pos), threads=1)
-    return reply(_described(space, found), format, "neighbors", chance=geometry.chance_level(space, word, threads=1))
+    level = None
+    if chance and format == "json":
+        with suppress(ValueError):  # a corpus too large to shuffle
+            level = geometry.chance_level(space, word)
+    return reply(_described(space, found), format, "neighbors", chance=level)
 
 
 @router.get("/filaments")

@@ -50,6 +50,13 @@ class Lanes:
         return self._reports[space]
 
 
+@router.get("/chance")
+async def chance(request: Request, space: Model, word: Word) -> Any:
+    """The cosine that a word's nearest neighbour seldom exceeds by chance. The first call builds on shuffled words."""
+    level = await request.app.state.slow.run(f"chance {id(space)}", partial(ri.geometry.chance_level, space, word))
+    return {"chance": level}
+
+
 @router.get("/chain")
 async def chain(request: Request, space: Model, a: Word, b: Word, format: Format = "json") -> Response:
     """Near neighbours that lead from one word to another."""

@@ -4,11 +4,12 @@ Radii are angles in degrees. docs/geometry.md has the definitions.
 """
 
 from ri.geometry.baselines import Baseline, baseline
+from ri.geometry.chance import chance_level
 from ri.geometry.estimators import Estimate, mle, twonn, word_dimension, word_dimensions
 from ri.geometry.generators import filamentary, homogeneous, lumpy
 from ri.geometry.pairs import Angles, angles, neighbor_counts
 from ri.geometry.pca import Spectrum, spectrum
-from ri.geometry.shapes import Structure, chance_level, structure
+from ri.geometry.shapes import Structure, structure
 from ri.geometry.sphere import density, local_dimension
 from ri.geometry.surveys import Survey, survey
 from ri.geometry.trees import Filaments, chain, filaments, uses

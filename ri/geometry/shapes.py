@@ -77,19 +77,3 @@ def structure(space: Any, *, threads: int | None = None, progress: bool = False)
     work = Work.of(threads, progress)
     points = points_of(space, work, FEWEST_POINTS)
     return structure_from(angles(points, threads=threads, progress=progress), points, work)
-
-
-def chance_level(space: Any, word: str | int, *, threads: int | None = None) -> float:
-    """The cosine that a word's nearest neighbour would have if no word were related to it.
-
-    Its cosines below their median, which meaning leaves alone, give the spread of the unrelated.
-    """
-    work = Work.of(threads)
-    points = points_of(space, work)
-    cosines = points.storage.cosines_of(points.row(word), work)[points.rows]
-    shared = min(float(np.nanmedian(cosines)), 1 - 1e-9)
-    below = (cosines[cosines < shared] - shared) / (1 - shared)
-    if not len(below):
-        return shared
-    dimension = max(1 / float(np.mean(np.square(below, dtype=np.float64))), 2)
-    return shared + (1 - shared) * chance_cosine(1 / len(cosines), dimension)

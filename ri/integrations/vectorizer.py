@@ -14,7 +14,10 @@ from ri._support.files import PathLike
 from ri.io.loading import load
 from ri.methods.base import Method
 from ri.methods.building import build
+from ri.methods.random_indexing import RandomIndexing
 from ri.space.space import Space
+
+DEFAULT_DIM = 10_000
 
 
 def _listed(texts: Iterable[Any]) -> Any:
@@ -29,7 +32,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):
     Parameters
     ----------
     method
-        How to build the space; `ri.RandomIndexing()` by default.
+        How to build the space; `ri.RandomIndexing(dim=10_000)` by default, as every text gets a dense vector.
     space
         A space or a model's path, to use in place of building one.
     weighting
@@ -51,7 +54,8 @@ class Vectorizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Vectorizer:
         if self.space is None:
-            self.space_ = build(_listed(X), self.method, threads=self.threads)
+            method = RandomIndexing(dim=DEFAULT_DIM) if self.method is None else self.method
+            self.space_ = build(_listed(X), method, threads=self.threads)
         elif self.method is not None:
             raise ValueError("pass a method to build a space, or a space that is built already, but not both")
         else:

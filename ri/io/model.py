@@ -16,14 +16,12 @@ from ri.counts.matrices import CELL, Packed, Weights
 from ri.counts.scheme import Scheme
 from ri.counts.tally import RELATION_BITS, Tally
 from ri.io.archive import Archive, require, write_archive
-from ri.methods.registry import METHODS
+from ri.io.header import FORMAT_VERSION, method_of, migrated, unknown_setting
 from ri.space.dense import Dense
 from ri.space.factored import Factored
 from ri.space.origin import Origin
 from ri.space.space import Space
 from ri.space.storage import MAX_DIM, Storage
-
-FORMAT_VERSION = 1
 
 
 def _storage_arrays(storage: Storage) -> dict[str, np.ndarray | None]:
@@ -122,15 +120,12 @@ def _tally(archive: Archive, origin: Origin, relations: list[str], kept: np.ndar
 
 def read_model(archive: Archive) -> Space:
     with archive.checking():
-        header = archive.header()
-        version = int(header["format_version"])
-    if version > FORMAT_VERSION:
-        raise ValueError(
-            f"{archive.path} has format version {version}, and this ri reads up to {FORMAT_VERSION}; upgrade ri"
-        )
+        header = migrated(archive.header())
+        unknown = unknown_setting(header)
+    if unknown:
+        raise ValueError(f"{archive.path} uses {unknown}, which this ri does not know; upgrade ri")
     with archive.checking():
-        settings = dict(header["method"] or {})
-        method = METHODS[settings.pop("name")](**settings) if settings else None
+        method = method_of(header)
         totals = _totals(header["corpus"]) if header["corpus"] else None
         origin = Origin(method, Tokenizer(**header["tokenizer"]), totals, None, (*map(float, header["losses"]),))
         words = _words(archive, "word")

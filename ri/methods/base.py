@@ -11,9 +11,11 @@ from ri._support.work import Work
 from ri.corpus.corpus import Corpus
 from ri.corpus.stream import Stream
 from ri.counts.contexts import contexts_of
+from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.counts.scheme import Scheme, Vocabulary
 from ri.counts.tally import Tally
+from ri.space.back_off import final_weights
 from ri.space.origin import Origin
 from ri.space.space import Space
 from ri.space.storage import Storage
@@ -23,7 +25,7 @@ class NoVectors(ValueError):
     """No context has any weight."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Method(Vocabulary):
     """A frozen set of options, saved with the model."""
 
@@ -53,11 +55,11 @@ class Method(Vocabulary):
         return self.fit(*self.read(corpus, work), corpus, work)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CountMethod(Scheme, Method):
-    """Count, weigh, reduce. Subclasses give the reduction."""
+    """Count, weigh, back off if that is asked for, and reduce. Subclasses give the reduction."""
 
-    def reduce(self, profile: Profile, work: Work) -> Storage:
+    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
         raise NotImplementedError
 
     def prepare(self, corpus: Corpus) -> Corpus:
@@ -80,8 +82,10 @@ class CountMethod(Scheme, Method):
     def from_tally(self, tally: Tally, source: str, work: Work, kept: np.ndarray | None = None) -> Space:
         kept = self.kept(tally.words, tally.frequency, tally.tokenizer, source) if kept is None else kept
         profile = Profile(tally, self, kept, work)
-        storage = self.reduce(profile, work) if len(profile.selection.columns) else None
-        if storage is None or not len(storage.nonzero()):
+        if not len(profile.selection.columns):
+            raise self.too_small(profile, source)
+        storage = self.reduce(final_weights(profile, work), profile, work)
+        if not len(storage.nonzero()):
             raise self.too_small(profile, source)
         return Space(profile.words, storage, profile.frequency, Origin(self, tally.tokenizer, tally.totals, tally))
 

@@ -1,8 +1,9 @@
-"""Update, forget and merge. Each gives the space that a rebuild from the same documents would."""
+"""Update, forget, merge and rebuild. Each gives the space that a build from the same documents would."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ri._support.options import settings_text
 from ri._support.work import Work
 from ri.corpus.corpus import CorpusLike, as_corpus
 from ri.counts.contexts import contexts_of
@@ -11,8 +12,11 @@ from ri.counts.tally import Tally
 from ri.methods.base import CountMethod
 from ri.space.space import Space
 
+MOST_DIFFERENCES = 4  # in a message; the first ones cause many of the rest
 
-def _method(space: Space) -> CountMethod:
+
+def count_method_of(space: Space) -> CountMethod:
+    """The method of a space, which must be one that keeps counts."""
     if not isinstance(space, Space):
         raise ValueError(f"expected a Space, as from ri.load, not {space!r:.60}")
     method = space.origin.scheme
@@ -21,7 +25,7 @@ def _method(space: Space) -> CountMethod:
 
 
 def _counted(space: Space, corpus: CorpusLike, work: Work) -> tuple[Tally, str]:
-    method = _method(space)
+    method = count_method_of(space)
     text = method.prepare(as_corpus(corpus, space.origin.tokenizer))
     stream = text.encode(work)
     if not stream.totals.tokens:
@@ -38,7 +42,7 @@ def update(
     progress: bool = False,
 ) -> Space:
     """A new space with more text in it. Rare words keep their counts, and enter once they have enough."""
-    method, work = _method(space), Work.of(threads, progress, memory)
+    method, work = count_method_of(space), Work.of(threads, progress, memory)
     tally = combine([space.origin.tally, _counted(space, corpus, work)[0]], contexts_of(method), work)
     return method.from_tally(tally, "the updated text", work)
 
@@ -52,7 +56,7 @@ def forget(
     progress: bool = False,
 ) -> Space:
     """A new space without some documents, which must be exactly ones that were added."""
-    method, work = _method(space), Work.of(threads, progress, memory)
+    method, work = count_method_of(space), Work.of(threads, progress, memory)
     other, name = _counted(space, corpus, work)
     other = replace(other, totals=replace(other.totals, files={}))  # a part of a file may be all that goes
     try:
@@ -65,14 +69,15 @@ def forget(
 def check_alike(a: Space, b: Space, purpose: str, names: Iterable[str] | None = None) -> None:
     """Refuse spaces whose settings differ, or the named ones of them."""
     first, second = (
-        {"method": type(_method(space)).__name__, **space.method.settings()}
+        {"method": type(count_method_of(space)).__name__, **space.method.settings()}
         | {f"tokenizer {name}": value for name, value in space.origin.tokenizer.settings().items()}
         for space in (a, b)
     )
-    differing = [name for name in names or first if name in second and first[name] != second[name]]
+    differing = [name for name in names or first | second if first.get(name) != second.get(name)]
     if differing:
         found = "; ".join(
-            f"{name} is {first[name]!r:.60} in one and {second[name]!r:.60} in another" for name in differing
+            f"{name} is {first.get(name)!r:.60} in one and {second.get(name)!r:.60} in another"
+            for name in differing[:MOST_DIFFERENCES]
         )
         raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; build them alike")
 
@@ -86,6 +91,49 @@ def merge(
         raise ValueError("merge takes a list of one or more spaces")
     for other in spaces:
         check_alike(spaces[0], other, "merge")
-    method = _method(spaces[0])
+    method = count_method_of(spaces[0])
     tally = combine([space.origin.tally for space in spaces], contexts_of(method), work)
     return method.from_tally(tally, "the merged text", work)
+
+
+def rebuild(
+    space: Space,
+    method: CountMethod,
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: bool = False,
+) -> Space:
+    """Make another weighting or reduction from a space's kept counts, without the text.
+
+    Parameters
+    ----------
+    space : Space
+        One that `RandomIndexing`, `Counts` or `SVD` built.
+    method : RandomIndexing, Counts or SVD
+        It must count as the space's own method did: with the same `context`, `window`,
+        `narrow_window` and `decay`. Every other option is free.
+    threads, memory, progress
+        As in `build`.
+
+    Returns
+    -------
+    Space
+        Exactly the one that `build` would make from the text with this method.
+
+    Examples
+    --------
+    >>> space = ri.build(["the cat sat", "the dog sat"] * 5)
+    >>> ri.rebuild(space, ri.Counts(context="mixed", weighting="count")).contexts("cat", 1, relation="after")
+    context    weight  count
+    after:sat   5.000  5.000
+    """
+    counted = count_method_of(space).counting()
+    if not isinstance(method, CountMethod):
+        raise ValueError(f"counts can be rebuilt by ri.RandomIndexing(), ri.Counts() or ri.SVD(), not {method!r:.40}")
+    if method.counting() != counted:
+        raise ValueError(
+            f"this model was counted with {settings_text(counted)}, and other contexts need the text; "
+            f"give the method those settings in place of {settings_text(method.counting())}, or build from the text"
+        )
+    return method.from_tally(space.origin.tally, "the model", Work.of(threads, progress, memory))

@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 from ri._support.work import Work
+from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
-from ri.space.back_off import full_weights
 from ri.space.factored import Factored
 from ri.space.storage import Storage
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Counts(CountMethod):
     """An unprojected space. `space.to_sparse()` gives its matrix."""
 
     name = "counts"
-    usual_back_off = 0.0
 
-    def reduce(self, profile: Profile, work: Work) -> Storage:
-        return Factored.of(full_weights(profile, work)).measured(work)
+    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
+        return Factored.of(weights).measured(work)

@@ -38,7 +38,7 @@ def starting_rows(words: int, dim: int, bias: int, rng: np.random.Generator) -> 
     return rows
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class GloVe(TrainedMethod):
     """Minimises the sum of min(n / x_max, 1)^0.75 (w . c + b_w + b_c - log n)^2, and gives w + c."""
 
@@ -51,7 +51,7 @@ class GloVe(TrainedMethod):
 
     def _counts(self, stream: Stream, kept: int, work: Work) -> Weights:
         windows, rows = Windows(Scheme(window=self.window, decay="harmonic")), np.arange(kept)
-        return View(windows.counts(stream, work), rows, rows, windows.scale, work).weigh(Terms(Form.PRODUCT))
+        return View(windows.counts(stream, work), rows, rows, windows.scale, work).weigh([Terms(Form.PRODUCT)])
 
     def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
         rng, counts = np.random.default_rng(self.seed), self._counts(stream, kept, work)

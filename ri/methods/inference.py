@@ -4,19 +4,28 @@ from dataclasses import replace
 
 import numpy as np
 
+from ri import _native
 from ri._support.work import Work
-from ri.corpus.corpus import CorpusLike, as_corpus
+from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
 from ri.corpus.encoder import BREAK
 from ri.corpus.stream import Stream
 from ri.counts.contexts import Windows, contexts_of
 from ri.counts.matrices import Addend, Packed, Weights, add_counts
 from ri.counts.profile import Profile
-from ri.counts.scheme import BY_DOCUMENT, Scheme
+from ri.counts.scheme import BY_DOCUMENT, WIDE_WINDOW, WINDOWED, Scheme
 from ri.counts.tally import Tally
-from ri.methods.counts import Counts
 from ri.methods.random_indexing import RandomIndexing
+from ri.methods.svd import SVD
 from ri.space.factored import Factored
 from ri.space.space import Space
+
+SURROUNDINGS = Scheme(window=WIDE_WINDOW, weighting="count", min_count=1)
+ANCHORS = 10  # the known words that give a new one its place in an SVD
+
+
+def _has_contexts(space: Space) -> bool:
+    """Whether a new text can have any of the space's contexts. It cannot have its documents."""
+    return isinstance(space.method, Scheme) and space.method.context not in BY_DOCUMENT
 
 
 def _weights(model: Profile, tally: Tally, word: int, work: Work) -> Weights:
@@ -34,41 +43,94 @@ def _weights(model: Profile, tally: Tally, word: int, work: Work) -> Weights:
     return model.weights_of_new(counts, tally.frequency[[word]], work)
 
 
-def _indexed(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
+def _from_contexts(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
+    """The vector that a build would give the word, before any SVD or back-off."""
     method, model = space.method, space.profile
     weights = _weights(model, contexts_of(method).count(stream, space.origin.tokenizer, work), word, work)
-    index = None
+    row = Factored.of(weights)
     if isinstance(method, RandomIndexing):
         index = space.storage.index if isinstance(space.storage, Factored) else method.index(model)
-    return Factored(weights=weights, index=index, dim=space.dim).vectors(np.zeros(1, np.int64), work)[0]
+        row = Factored(weights=weights, index=index, dim=space.dim)
+    return row.vectors(np.zeros(1, np.int64), work)[0]
 
 
-def _added(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
-    """The sum of the unit vectors of the words nearby, with frequent ones counting less."""
-    scheme = Scheme(window=getattr(space.method, "window", 5), decay="flat", weighting="count", min_count=1)
-    tally = Windows(scheme).count(stream, space.origin.tokenizer, work)
-    cells = Profile(tally, scheme, np.arange(len(tally.words)), work).counts(np.array([word])).cells
+def _from_surroundings(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
+    """The sum of the unit vectors of the words nearby, less the direction that any text has."""
+    tally = Windows(SURROUNDINGS).count(stream, space.origin.tokenizer, work)
+    cells = Profile(tally, SURROUNDINGS, np.arange(len(tally.words)), work).counts(np.array([word])).cells
     cells = cells[cells["context"] != word]
     rows = np.array([*map(space.lexicon.find, tally.words.take(cells["context"]).tolist())], np.int64)
-    amounts = (cells["weight"] * space.word_weights()[rows] * np.nan_to_num(space.storage.scales[rows]))[rows >= 0]
-    return amounts.astype(np.float32) @ space.storage.vectors(rows[rows >= 0], work)
+    known = rows >= 0
+    amounts = cells["weight"][known] * space.word_weights()[rows[known]]
+    return space.storage.unit_sum(rows[known], amounts, work) - np.float32(amounts.sum()) * space.common_direction
+
+
+def _blended(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
+    """A few occurrences share hardly a context with any word, so the surroundings fill in.
+
+    The word's own contexts gain on their noise as the root of its occurrences, and so the surroundings fade as that.
+    """
+    own = _from_contexts(space, stream, word, work)
+    if space.method.context not in WINDOWED:
+        return own
+    around = _from_surroundings(space, stream, word, work)
+    if not own.any() or not around.any():
+        return own + around
+    share = np.linalg.norm(own) / np.linalg.norm(around) / np.sqrt(stream.frequency[word])
+    return own + np.float32(share) * around
+
+
+def _among_anchors(space: Space, stream: Stream, word: int, itself: int, work: Work) -> np.ndarray:
+    """For an SVD: find the nearest words before the reduction, and take their mean after it."""
+    vector = _blended(space.unreduced, stream, word, work)
+    if not vector.any():
+        return np.zeros(space.dim, np.float32)
+    cosines = space.unreduced.storage.cosines(vector, work)
+    if itself >= 0:
+        cosines[itself] = np.nan
+    rows, cosines = _native.cosines.largest(cosines, min(ANCHORS, len(space)))
+    return space.storage.unit_sum(rows[cosines > 0], cosines[cosines > 0], work)
+
+
+def inferred(space: Space, corpus: Corpus, word: str, itself: int, work: Work) -> np.ndarray:
+    """A word's vector from a text, or zeros. `itself` is the row that the word has in the space already, or -1."""
+    stream = (space.method.prepare(corpus) if _has_contexts(space) else corpus).encode(work)
+    words = stream.words.tolist()
+    spelling = word if word in words else space.origin.tokenizer.query(word)
+    if spelling not in words:
+        raise ValueError(f"{word!r} is not a word in these sentences; give some that use it")
+    number = words.index(spelling)
+    if not _has_contexts(space):
+        return _from_surroundings(space, stream, number, work)
+    if isinstance(space.method, SVD):
+        return _among_anchors(space, stream, number, itself, work)
+    return _blended(space, stream, number, work)
 
 
 def infer(space: Space, word: str, sentences: CorpusLike, *, threads: int | None = None) -> np.ndarray:
-    """A vector for a word from a few sentences that use it. Pass it to `space.neighbors`.
+    """A vector for a new word from a few sentences that use it.
 
-    Random indexing and `Counts` weigh and add its contexts as a build would. Other spaces, and
-    those whose contexts are documents, add up the vectors of the words around it.
+    It comes from the words around it and, in a space that keeps counts, more and more from its own
+    contexts as it occurs more often. docs/queries.md has the details.
+
+    Parameters
+    ----------
+    space : Space
+        Built, loaded or imported.
+    word : str
+        The word. If the space has it, its vector there is not used.
+    sentences : str, list of str, or Corpus
+        Text in which it occurs.
+    threads : int, optional
+        All by default.
+
+    Returns
+    -------
+    numpy.ndarray
+        A vector to pass to `space.neighbors`.
     """
-    work, tokenizer = Work.of(threads), space.origin.tokenizer
-    corpus = as_corpus([sentences] if isinstance(sentences, str) else sentences, tokenizer)
-    exact = isinstance(space.method, RandomIndexing | Counts) and space.method.context not in BY_DOCUMENT
-    stream = (space.method.prepare(corpus) if exact else corpus).encode(work)
-    words = stream.words.tolist()
-    spelling = word if word in words else tokenizer.query(word)
-    if spelling not in words:
-        raise ValueError(f"{word!r} is not a word in these sentences; give some that use it")
-    vector = (_indexed if exact else _added)(space, stream, words.index(spelling), work)
+    corpus = as_corpus([sentences] if isinstance(sentences, str) else sentences, space.origin.tokenizer)
+    vector = inferred(space, corpus, word, space.lexicon.find(word), Work.of(threads))
     if not vector.any():
         raise ValueError(f"the space knows no telling context of {word!r} in these sentences; give more of them")
     return vector

@@ -11,17 +11,18 @@ from ri._core import index_positions
 from ri._support.arena import Arena
 from ri._support.options import option
 from ri._support.work import Work
+from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
-from ri.space.back_off import full_weights
 from ri.space.dense import Dense
 from ri.space.factored import Factored
 from ri.space.storage import MAX_DIM, Storage
 
 MAX_NONZEROS = 1000
+PAPER_DIM = 10_000
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RandomIndexing(CountMethod):
     """X = W R, where W holds the weighted counts and R the index vectors.
 
@@ -30,8 +31,9 @@ class RandomIndexing(CountMethod):
     """
 
     name = "ri"
+    default_context = "mixed"
 
-    dim: int = option(10_000, "Dimensions of the space.", low=2, high=MAX_DIM)
+    dim: int = option(32_768, "Dimensions of the space.", low=2, high=MAX_DIM)
     nonzeros: int = option(10, "Non-zeros in an index vector; even.", low=2, high=MAX_NONZEROS)
     seed: int = option(0, "Seed of everything random.")
 
@@ -44,6 +46,7 @@ class RandomIndexing(CountMethod):
     def paper(cls, **changes: Any) -> RandomIndexing:
         """The setting of "Filaments of Meaning in Word Space", with 100 stop contexts."""
         settings: dict[str, Any] = {
+            "dim": PAPER_DIM,
             "window": 2,
             "decay": "flat",
             "weighting": "count",
@@ -55,16 +58,16 @@ class RandomIndexing(CountMethod):
     def index(self, profile: Profile) -> np.ndarray:
         return profile.kind.index(profile.names, self.dim, self.nonzeros, self.seed)
 
-    def reduce(self, profile: Profile, work: Work) -> Storage:
-        weights, index = full_weights(profile, work), self.index(profile)
+    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
+        index = self.index(profile)
         factored = Factored(weights=weights, index=index, dim=self.dim)
         if 4 * len(weights) * self.dim > min(weights.cells.nbytes + index.nbytes, work.allowance):
             return factored.measured(work)
         return Dense(values=factored.vectors(np.arange(len(weights)), work)).measured(work)
 
 
-def index_vector(word: str, *, dim: int = 10_000, nonzeros: int = 10, seed: int = 0) -> np.ndarray:
-    """The index vector of a word, dense: the same on every machine and in every version."""
+def index_vector(word: str, *, dim: int = PAPER_DIM, nonzeros: int = 10, seed: int = 0) -> np.ndarray:
+    """The index vector of a word, dense: the same on every machine and in every version. Pass a space's `dim`."""
     method, name = RandomIndexing(dim=dim, nonzeros=nonzeros, seed=seed), Arena.of([word])
     vector = np.zeros(method.dim, np.float32)
     vector[index_positions(name.data, name.offsets, seed, dim, nonzeros)[0]] = np.repeat([1, -1], nonzeros // 2)

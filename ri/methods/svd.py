@@ -8,10 +8,10 @@ from ri._support.options import option, redefault
 from ri._support.work import Work
 from ri.corpus.corpus import Corpus
 from ri.corpus.stream import Stream
+from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.counts.scheme import BY_DOCUMENT, Scheme
 from ri.methods.base import CountMethod
-from ri.space.back_off import full_weights
 from ri.space.dense import Dense
 from ri.space.factored import Factored
 from ri.space.spectral import principal
@@ -20,11 +20,13 @@ from ri.space.storage import Storage
 MAX_RANK = 10_000
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SVD(CountMethod):
     """The rows of U S^power. In each column, the entry of largest size is positive."""
 
     name = "svd"
+    default_context = "mixed"
+    default_narrow_weight = 1.5  # unshifted PPMI leaves more weight in the wide part
     lent_contexts = 500  # they take no room in the model
     full_agreement = 0.025  # and longer lists agree less by luck
 
@@ -48,12 +50,11 @@ class SVD(CountMethod):
             self._check_rank(stream.totals.documents, self.context)
         return stream, kept
 
-    def reduce(self, profile: Profile, work: Work) -> Storage:
+    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
         shape, rank = (len(profile.words), len(profile.selection.columns)), self.dim + self.drop
         self._check_rank(shape[0], "words")
         self._check_rank(shape[1], "contexts")
-        matrix = Factored.of(full_weights(profile, work))
-        scaled, values = principal(matrix, rank, self.seed, work)
+        scaled, values = principal(Factored.of(weights), rank, self.seed, work)
         real = values > 1e-3 * values[0]  # float32 leaves only noise below that
         signs = np.where(scaled.max(axis=0) >= -scaled.min(axis=0), 1, -1)
         factors = (real * signs * np.where(real, values, 1) ** (self.power - 1)).astype(np.float32)

@@ -34,7 +34,7 @@ def padded(dim: int) -> int:
     return -(-dim // LINE) * LINE
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class TrainedMethod(Method):
     dim: int = option(100, "Dimensions of the space.", low=1, high=10_000)
     window: int = option(5, "Words on each side.", low=1, high=MAX_WINDOW)

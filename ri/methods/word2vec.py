@@ -18,7 +18,7 @@ NOISE_POWER = 0.75
 JOB_OPERATIONS = 3e7  # about 5 ms of work
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Word2Vec(TrainedMethod):
     """Rare and subsampled words are dropped before windows are cut. Jobs of text come in random order."""
 
@@ -56,14 +56,14 @@ class Word2Vec(TrainedMethod):
         return self.space_of(inputs[:, : self.dim], losses, stream, corpus, work)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class SkipGram(Word2Vec):
     """Each word of a window predicts the one in its middle."""
 
     name = "skipgram"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class CBOW(Word2Vec):
     """The mean of a window predicts the word in its middle."""
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ri._native.borrowing import Borrower, Strongest
 from ri._native.relatives import alike, among_best
-from ri._support.arena import offsets_of
+from ri._support.arena import Arena, offsets_of
 from ri._support.work import Work
 from ri.counts.matrices import Weights, write_weights
 from ri.counts.profile import Profile
@@ -33,10 +33,19 @@ def _need(own: np.ndarray, lenders: np.ndarray) -> np.ndarray:
     return np.sqrt(lenders / (lenders + own)) * (1 + own / 100) ** -0.2
 
 
+def _spellings(profile: Profile) -> Arena:
+    """The words without their part-of-speech tags."""
+    if not profile.tally.tokenizer.pos or profile.scheme.back_off_reads_tags:
+        return profile.words
+    return Arena.of(word.rpartition("_")[0] for word in profile.words.tolist())
+
+
 def _candidates(profile: Profile, usable: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each word's likeliest pairs by spelling and frequency, with their likeness, endings and merit."""
-    order, standing = profile.words.order(), np.log(profile.frequency + 1.0) * usable
-    spelled = profile.words.take(order)
+    spellings = _spellings(profile)
+    order = spellings.order()
+    spelled = spellings.take(order)
+    standing = np.log(profile.frequency + 1.0) * usable
     places, likeness, endings = alike(spelled.data, spelled.offsets, REACH)
     pairs = order[places]
     merit = likeness * standing[pairs[:, 0]] * standing[pairs[:, 1]]
@@ -53,28 +62,45 @@ def _strongest(weights: Weights, rows: np.ndarray, count: int, work: Work) -> We
     return write_weights(writer, costs, weights.contexts, "matching", work, weights.cells)
 
 
-def full_weights(profile: Profile, work: Work) -> Weights:
-    """The weights that a space is made of: each word's own, and what it borrows."""
-    weights, share, frequency = profile.weights(), profile.scheme.borrowed_share, profile.frequency
-    if not share:
-        return weights
-    sizes, count = np.diff(weights.starts), profile.scheme.lent_contexts
-    pairs, likeness, endings, merit = _candidates(profile, sizes > 0)
-    lent = _strongest(weights, pairs.ravel(), count, work)
+def _loans(profile: Profile, weights: Weights, work: Work) -> tuple[np.ndarray, np.ndarray, Weights]:
+    """The pairs of relatives, how sure each pair is, and the contexts that each word would lend."""
+    scheme = profile.scheme
+    pairs, likeness, endings, merit = _candidates(profile, np.diff(weights.starts) > 0)
+    lent = _strongest(weights, pairs.ravel(), scheme.lent_contexts, work)
     units = Factored(weights=lent, index=None, dim=lent.contexts, lengths=np.ones(len(lent)))
-    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], work) / profile.scheme.full_agreement
-    sureness = _sureness(agreement, endings, frequency[np.maximum(*pairs.T)])
+    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], work) / scheme.full_agreement
+    rarer = np.maximum(*pairs.T)  # rows are in falling order of frequency
+    sureness = _sureness(agreement, endings, profile.frequency[rarer])
     chosen = among_best(pairs, merit * sureness, len(weights), RELATIVES)
-    if not len(chosen):
-        return weights
+    return pairs[chosen], sureness[chosen], lent
 
-    borrowers, lenders, sureness = pairs[chosen].ravel(), pairs[chosen, ::-1].ravel(), np.repeat(sureness[chosen], 2)
-    amounts, shares = sureness * np.log(frequency[lenders] + 1.0), np.zeros(len(weights))
+
+def backed_off(profile: Profile, weights: Weights, work: Work) -> Weights:
+    """Each word's weights with what it borrows. `weights` is used up."""
+    pairs, sureness, lent = _loans(profile, weights, work)
+    if not len(pairs):
+        return weights
+    words, frequency, count = len(weights), profile.frequency, profile.scheme.lent_contexts
+
+    # Each pair lends both ways.
+    borrowers = pairs.ravel()
+    lenders = pairs[:, ::-1].ravel()
+    sureness = np.repeat(sureness, 2)
+    amounts = sureness * np.log(frequency[lenders] + 1.0)
     need = _need(frequency[borrowers], frequency[lenders])
-    np.maximum.at(shares, borrowers, share * sureness * need)
-    order, each = np.argsort(borrowers * len(weights) + lenders), np.bincount(borrowers, minlength=len(weights))
-    loans = offsets_of(each), lenders[order], amounts[order]
-    writer = Borrower(weights, lent, *loans, shares, count, work.threads)
-    offered = np.bincount(borrowers, np.diff(lent.starts)[lenders], len(weights)).astype(np.int64)
+    shares = np.zeros(words)
+    np.maximum.at(shares, borrowers, profile.scheme.back_off * sureness * need)
+
+    order = np.argsort(borrowers * words + lenders)
+    starts = offsets_of(np.bincount(borrowers, minlength=words))
+    writer = Borrower(weights, lent, starts, lenders[order], amounts[order], shares, count, work.threads)
+    offered = np.bincount(borrowers, np.diff(lent.starts)[lenders], words).astype(np.int64)
+    costs = np.diff(weights.starts) + offered
     growth = int(np.minimum(offered, count).sum())
-    return write_weights(writer, sizes + offered, weights.contexts, "borrowing", work, weights.cells, growth)
+    return write_weights(writer, costs, weights.contexts, "borrowing", work, weights.cells, growth)
+
+
+def final_weights(profile: Profile, work: Work) -> Weights:
+    """The weights that a space is made of: each word's own, and then back-off if it was asked for."""
+    weights = profile.weights()
+    return backed_off(profile, weights, work) if profile.scheme.back_off else weights

@@ -66,6 +66,6 @@ def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, work: Work) 
     counts, sizes = _counts(space, as_corpus(texts, space.origin.tokenizer), np.isfinite(scales), work)
     require_room(4 * len(counts) * space.dim, f"{len(counts):,} document vectors", "embed fewer at a time")
     view = View(counts, np.arange(len(counts)), np.arange(len(space)), 1, work)
-    terms = view.weigh(Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), weights))
+    terms = view.weigh([Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), weights)])
     terms.cells["weight"] *= scales[terms.cells["context"]]  # only now, as weighing drops what is tiny
     return space.storage.sums(terms, work)

@@ -14,7 +14,7 @@ from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.counts.scheme import Scheme, Vocabulary
 from ri.counts.tally import Tally
-from ri.space.back_off import full_weights
+from ri.space.back_off import final_weights
 from ri.space.factored import Factored
 from ri.space.storage import Storage
 
@@ -53,7 +53,7 @@ class Origin:
 
     @cached_property
     def _weights(self) -> Weights:
-        return full_weights(self.profile, self.profile.view.work)
+        return final_weights(self.profile, self.profile.view.work)
 
     def weights_of(self, storage: Storage) -> Weights:
         """The weights before any reduction. A dense storage has to have them worked out again."""

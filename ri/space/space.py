@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ri import _native
 from ri._support.arena import Arena
 from ri._support.checks import one_of, whole
+from ri._support.options import settings_text
 from ri._support.table import Facts, Table
 from ri._support.work import Work
 from ri.counts.profile import Profile
@@ -87,6 +89,18 @@ class Space(Facts):
         if len(profile.words) != len(self) or (isinstance(storage, Factored) and storage.weights.contexts != columns):
             raise ValueError("the model is damaged: its counts do not fit its vectors; build it again")
         return profile
+
+    @cached_property
+    def unreduced(self) -> Space:
+        """Internal: the space of the weights themselves, before any projection or SVD."""
+        storage = Factored.of(self.origin.weights_of(self.storage)).measured(Work.of())
+        return Space(self.lexicon.arena, storage, self.frequency, self.origin)
+
+    @cached_property
+    def common_direction(self) -> np.ndarray:
+        """Internal: the mean unit vector of running text, with each word counted by its `word_weights`."""
+        amounts = self._shares() * self.word_weights()
+        return self.storage.unit_sum(np.arange(len(self)), amounts / max(amounts.sum(), SHORTEST), Work.of())
 
     def __len__(self) -> int:
         return len(self.storage)
@@ -275,8 +289,12 @@ class Space(Facts):
 
         Without counts, p is taken from Zipf's law and the order of the words.
         """
+        return 1e-3 / (1e-3 + self._shares())
+
+    def _shares(self) -> np.ndarray:
+        """Each word's share of the text."""
         counts = 1 / np.arange(1, len(self) + 1) if self.frequency is None else self.frequency
-        return 1e-3 / (1e-3 + counts / max(counts.sum(), 1))
+        return counts / max(counts.sum(), 1)
 
     def to_sparse(self, *, weighted: bool = True) -> tuple[Any, list[str]]:
         """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
@@ -296,5 +314,6 @@ class Space(Facts):
         if origin.totals:
             facts += [("documents", origin.totals.documents), ("tokens", origin.totals.tokens)]
         if origin.method:
-            facts.append(("method", repr(origin.method)[:400]))
+            facts.append(("method", repr(origin.method)))
+            facts.append(("tokenizer", settings_text(origin.tokenizer.settings())))
         return facts + [("loss by epoch", origin.losses)] * bool(origin.losses)

@@ -152,6 +152,11 @@ class Storage:
             _native.cosines.sum_rows(terms.starts[start : stop + 1], terms.cells, matrix, out[start:stop], threads)
         return out
 
+    def unit_sum(self, rows: np.ndarray, amounts: np.ndarray, work: Work) -> np.ndarray:
+        """The sum of some rows' unit vectors, each times its amount. A zero row adds nothing."""
+        factors = amounts * np.nan_to_num(self.scales[rows])
+        return self.sums(Weights.of(np.array([0, len(rows)]), rows, factors, len(self)), work)[0]
+
     def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
         """A function that gives X.T @ block."""
         raise NotImplementedError

@@ -9,13 +9,27 @@ const amount = (label, name, placeholder) => field(label, name, { type: "number"
 const tablePanel = (title, name, parameters, remark = "", options = {}) =>
   panel(title, async () => [table((await ask(name, parameters)).rows, options), note(remark, " ", download(name, parameters))]);
 
+function withChanceLine(rows, level) {
+  const line = Object.defineProperty({ word: "chance level", cosine: level }, "chance", { value: true });
+  const above = rows.filter((row) => row.cosine > level).length;
+  return rows.length ? [...rows.slice(0, above), line, ...rows.slice(above)] : rows;
+}
+
+// The list shows at once. A model's first chance level takes a build, so that line joins it later.
 function neighbours(title, parameters) {
+  const { word, model } = parameters;
   return panel(title, async () => {
-    const { rows, chance } = await ask("neighbors", parameters);
-    const above = rows.filter((row) => row.cosine > chance).length;
-    if (rows.length) rows.splice(above, 0, Object.defineProperty({ word: "chance level", cosine: chance }, "chance", { value: true }));
-    const remark = "Chance: the best cosine that as many unrelated words would give. ";
-    return [table(rows, { model: parameters.model }), note(remark, download("neighbors", parameters))];
+    const { rows } = await ask("neighbors", { ...parameters, chance: false });
+    const list = table(rows, { model });
+    const remark = element("span", { "aria-busy": true }, "Working out the chance level…");
+    ask("chance", model ? { word, model } : { word })
+      .then(({ chance }) => {
+        list.replaceChildren(...table(withChanceLine(rows, chance), { model }).childNodes);
+        remark.textContent = "Chance level: the nearest word seldom gets above it when no word is related.";
+      })
+      .catch((error) => (remark.textContent = `No chance level: ${error.message}.`))
+      .finally(() => remark.removeAttribute("aria-busy"));
+    return [list, note(remark, " ", download("neighbors", parameters))];
   });
 }
 
