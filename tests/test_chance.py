@@ -32,6 +32,14 @@ def test_few_words_of_shuffled_text_have_a_neighbour_above_it(method, tmp_path):
     assert 0 < above_chance(ri.build(corpus.shuffled(1), method)).mean() <= 0.1
 
 
+@pytest.mark.parametrize("lengths", [[2], [4], [1, 1, 1, 30], [3, 5, 12]])
+def test_it_holds_for_short_documents(lengths):
+    rng = np.random.default_rng(0)
+    words = iter([word for document in random_documents(rng, 800, 3000, 150) for word in document])
+    text = [[next(words) for _ in range(length)] for length in rng.choice(lengths, int(50_000 / np.mean(lengths)))]
+    assert above_chance(ri.build(text)).mean() <= 0.1
+
+
 def test_it_holds_at_every_frequency_of_real_words(shared):
     corpus = ri.Corpus(shared / "data/corpora/sotu.csv.xz", column="text")
     shuffled = ri.build(corpus.shuffled(1))

@@ -98,6 +98,8 @@ def test_analogies_without_sections_are_known_by_their_repeated_pairs(space, tmp
         ("headword,synonyms\nmusic1,music2 music3 law1\nsea1,sea2 sky1\nnone,a b\n", None),
         ("music1\tmusic2, music3, a law2\nsea1\tsea2, sky1\nnone\ta, b\n", None),
         ("music1\tmusic2 law1\nmusic1\tmusic3 law2\nsea1\tsea2 sky1\nnone\ta b\n", None),
+        ("music1\tmusic2, music3\nsea1\tsea2\nnone\ta\nlaw1\t\n", None),
+        ("music1: music2, music3, law1\nsea1: sea2\nnone: a, b\n", "thesaurus"),
         ("music1,music2,music3,law1\nsea1,sea2\nnone,a,b\n", "thesaurus"),
         ("music1 music2 music3 law1\nsea1 sea2\nnone a b\n", "thesaurus"),
     ],

@@ -40,6 +40,7 @@ def test_counts_can_be_checked_against_the_text():
     assert counts["before:fresh"] == 6 * 1 + 6 * 0.5
     assert counts["fresh"] == pytest.approx(6 * 15 / 15 + 6 * 14 / 15)
     assert "after:fresh" not in counts
+    assert {found.context for found in space.contexts("bread", relation="wide")} == {"fresh", "white", "and", "butter"}
     shares = {share.context: share for share in space.explain("bread", "milk", 20).contexts}
     assert shares["before:fresh"][2:] == (9, 6) and shares["after:butter"][2:] == (3, 3)
     assert {found.context for found in space.contexts("bread", relation="after")} == {"after:and", "after:butter"}

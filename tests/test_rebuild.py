@@ -26,7 +26,8 @@ def test_a_rebuild_equals_a_build(planted, tmp_path, first, second):
     assert_same(ri.update(rebuilt, text), ri.merge([rebuilt, rebuilt]))
 
 
-def test_other_contexts_need_the_text(planted, space):
+def test_other_contexts_need_the_text(run, planted, space, model, tmp_path):
+    assert "need the text" in run("rebuild", model, "-o", tmp_path / "a.ri", "--context", "window", status=1).stderr
     with pytest.raises(ValueError, match=r"counted with context='window', window=5, decay='linear'.*from the text"):
         ri.rebuild(ri.build(planted, ri.Counts()), ri.RandomIndexing())
     with pytest.raises(ValueError, match="counts can be rebuilt by"):

@@ -48,7 +48,7 @@ class Options:
             object.__setattr__(self, name, value)
 
     def settings(self) -> dict[str, Any]:
-        """The values in force. An option that does not apply is left out."""
+        """The values in force. An option that has none is left out."""
         values = {spec.name: getattr(self, spec.name) for spec in fields(self)}
         return {name: value for name, value in values.items() if value is not None}
 

@@ -231,13 +231,14 @@ def read_test(path: str, kind: str | None = None) -> TestSet:
     numbers = [i for i in filled if sheet.is_numeric(i)]
     texts = [i for i in filled if i not in numbers]
     kind = kind or _guessed_kind(sheet, texts, numbers)
-    line, cells = next((row for row in sheet.rows if len(row[1]) != sheet.width), sheet.rows[0])
+    line = next((line for line, cells in sheet.rows if len(cells) != sheet.width), sheet.rows[0][0])
+    text = dict(lines)[line]
     if kind is None:
         raise NotATest(
-            f"{path}, line {line}: {' '.join(cells)!r:.60} is not an item of a known kind of test; "
+            f"{path}, line {line}: {text!r:.60} is not an item of a known kind of test; "
             f"if it is one of {', '.join(KINDS)}, say so with kind= (--kind)"
         )
     items = _items(sheet, kind, texts, numbers)
     if items is None:
-        raise sheet.fault(line, f"expected {KINDS[kind]} for kind={kind!r}, not {' '.join(cells)!r:.60}")
+        raise sheet.fault(line, f"expected {KINDS[kind]} for kind={kind!r}, not {text!r:.60}")
     return TestSet(path, kind, items)

@@ -14,7 +14,7 @@ from ri.space.space import Space
 LIST_LENGTH = 10
 PREFIX = 4  # letters that a look-alike shares with its headword
 BANDS = {"under 100": (0, 100), "100 to 999": (100, 1000), "1,000 or more": (1000, np.inf)}
-PUNCTUATION = re.compile(r"[,;|]")
+SEPARATOR = re.compile(r"[;|]|,(?!\d)")  # but not that of 1,000
 
 
 class Band(NamedTuple):
@@ -29,21 +29,35 @@ def looks_like_thesaurus(sheet: Sheet, texts: list[int]) -> bool:
     if texts != [0, 1]:
         return False
     entries = sheet.column(1)
-    lists = {entry for entry in entries if len(PUNCTUATION.sub(" ", entry).split()) > 1}
-    return len(lists) > len(entries) / 2
+    has_lists = any(" " in entry or SEPARATOR.search(entry) for entry in entries)
+    return has_lists and len(set(entries)) > 0.75 * len(entries)
+
+
+def _split_entries(entries: list[str]) -> list[list[str]]:
+    """Where commas are the usual separator, a space is part of a phrase."""
+    with_commas = sum(bool(SEPARATOR.search(entry)) for entry in entries)
+    with_spaces = sum(" " in entry and not SEPARATOR.search(entry) for entry in entries)
+    commas_are_usual = with_commas >= with_spaces
+    return [
+        SEPARATOR.split(entry) if commas_are_usual or SEPARATOR.search(entry) else entry.split() for entry in entries
+    ]
 
 
 def thesaurus_items(sheet: Sheet) -> list[Any]:
-    """Each headword with its related words, which fill either one cell or a cell each."""
-    in_one_cell = all(len(cells) <= 2 for _, cells in sheet.rows)
-    punctuated = sum(bool(PUNCTUATION.search(entry)) for entry in sheet.column(1)) > len(sheet.rows) / 2
+    """Each headword with its related words, which fill either one cell or a cell each. Empty entries are no items."""
+    rows = []
+    for _line, (first, *rest) in sheet.rows:
+        headword, _, word = first.partition(":")  # as in "big: large, huge"
+        if words := [cell for cell in (word, *rest) if cell]:
+            rows.append((headword.strip(), words))
+    if not rows:
+        raise sheet.fault(sheet.rows[0][0], "expected a headword and its related words")
+    entries = [words for _, words in rows]
+    if all(len(words) == 1 for words in entries):
+        entries = _split_entries([words[0] for words in entries])
     related: dict[str, set[str]] = defaultdict(set)  # a headword may have a line for each sense
-    for line, (headword, *words) in sheet.rows:
-        if not headword or not words:
-            raise sheet.fault(line, f"expected a headword and its related words, not {headword!r:.60}")
-        if in_one_cell:
-            words = PUNCTUATION.split(words[0]) if punctuated else words[0].split()
-        related[headword].update(word.strip() for word in words)
+    for (headword, _), words in zip(rows, entries, strict=True):
+        related[headword].update(word.strip(" ,;") for word in words)
     return [((headword,), words) for headword, words in related.items()]
 
 

@@ -47,7 +47,7 @@ def similarity(model: str, a: str, b: str, as_json: bool) -> None:
 @click.argument("model")
 @click.argument("word")
 @k_option(10)
-@click.option("--relation", help="Only one kind, such as before, after, -1 or obj-of.")
+@click.option("--relation", help="Only one kind, such as before, after, wide, -1 or obj-of.")
 @json_option
 def contexts(model: str, word: str, k: int, relation: str | None, as_json: bool) -> None:
     """List what a word typically occurs with."""

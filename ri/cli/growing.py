@@ -84,8 +84,8 @@ def rebuild(model: str, output: str, as_json: bool, **options: Any) -> None:
         new = ri.rebuild(old, changed_method(count_method_of(old), options), **run_settings(options))
         save_and_sum_up(new, output, began, as_json)
     if not as_json:
-        before = old.method.record()
-        changes = {name: value for name, value in new.method.record().items() if value != before.get(name)}
+        before, after = ({"method": each.method.name, **each.method.settings()} for each in (old, new))
+        changes = {name: value for name, value in after.items() if value != before.get(name)}
         say(f"Changed: {settings_text(changes) or 'nothing'}")
 
 

@@ -53,7 +53,7 @@ def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _method_option(name: str, specs: dict[str, Field], show_default: bool = True) -> Any:
+def _method_option(name: str, specs: dict[str, Field], show_default: bool = True, hidden: bool = False) -> Any:
     spec = next(iter(specs.values()))
     kind, metavar = spec.metadata["kind"], None
     if isinstance(kind, tuple):
@@ -69,7 +69,8 @@ def _method_option(name: str, specs: dict[str, Field], show_default: bool = True
         if default not in (None, ())
     ]
     remark = f"  [default: {'; '.join(defaults)}]" if defaults and show_default else ""
-    return click.option(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=spec.metadata["help"] + remark)
+    flag = f"--{name.replace('_', '-')}"
+    return click.option(flag, type=kind, metavar=metavar, help=spec.metadata["help"] + remark, hidden=hidden)
 
 
 def _method_fields() -> dict[str, dict[str, Field]]:
@@ -107,12 +108,12 @@ def method_from(options: dict[str, Any]) -> Method:
 
 
 def _rebuild_options() -> Iterator[Any]:
-    """Those of the count methods that need no text. Their defaults are the model's."""
+    """The count methods' options, with the model's values as defaults. Those that need the text only get told so."""
     names = [name for name, method in METHODS.items() if issubclass(method, CountMethod)]
     yield click.option("--method", type=click.Choice(names), help="Another reduction.")
     for name, specs in _method_fields().items():
-        if name not in COUNTING and not specs.keys().isdisjoint(names):
-            yield _method_option(name, specs, show_default=False)
+        if not specs.keys().isdisjoint(names):
+            yield _method_option(name, specs, show_default=False, hidden=name in COUNTING)
 
 
 rebuild_options = stacked(*_rebuild_options())
@@ -128,4 +129,6 @@ def changed_method(old: CountMethod, options: dict[str, Any]) -> Any:
         kept = {name: value for name, value in kept.items() if name in what_is_counted}
     if given.get("weighting", old.weighting) != old.weighting:
         kept = {name: value for name, value in kept.items() if name not in ("smoothing", "shift")}
+    if given.get("context", old.context) != old.context:
+        kept = {name: value for name, value in kept.items() if not name.endswith(("window", "narrow_weight"))}
     return method(**kept | given)

@@ -23,6 +23,7 @@ from ri.counts.scheme import WINDOWED, Scheme, Window
 from ri.counts.tally import RELATION_BITS, Tally
 
 MAX_SHARD = 1 << 30
+WIDE = "wide"  # the relation of the mixed context's bare words
 HARMONIC_SCALE = 1 << 16
 
 
@@ -90,6 +91,10 @@ class Contexts:
     def relations(self, tally: Tally) -> list[str]:
         """What may stand before the colon in a label."""
         return sorted(tally.relations)
+
+    def in_relation(self, relation: str, names: Arena, contexts: np.ndarray) -> np.ndarray:
+        """Whether each context is of one of the `relations`."""
+        return np.array([label.startswith(f"{relation}:") for label in self.labels(names, contexts)], bool)
 
     def index(self, names: Arena, dim: int, nonzeros: int, seed: int) -> np.ndarray:
         """The positions of each context's index vector."""
@@ -173,7 +178,10 @@ class Windows(Contexts):
         return [f"{relation}:{word}" if relation else word for relation, word in zip(relations, words, strict=True)]
 
     def relations(self, tally: Tally) -> list[str]:
-        return [name for name in self.slot_names if name]
+        return [name or WIDE for name in self.slot_names if name or self.scheme.context == "mixed"]
+
+    def in_relation(self, relation: str, names: Arena, contexts: np.ndarray) -> np.ndarray:
+        return contexts % self.slots == self.slot_names.index("" if relation == WIDE else relation)
 
     def index(self, names: Arena, dim: int, nonzeros: int, seed: int) -> np.ndarray:
         """A word's index vector, rotated by its position (Sahlgren, Holst and Kanerva 2008)."""

@@ -87,7 +87,7 @@ class Vocabulary(Options):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Scheme(Vocabulary):
-    """Contexts and their weights. Every default is resolved here, so an option is None only if it does not apply."""
+    """Contexts and their weights. Every default is resolved; options of other contexts or weightings stay None."""
 
     default_context: ClassVar[str] = "window"  # when neither a context nor a window is given
     default_narrow_weight: ClassVar[float] = 1.0
@@ -114,13 +114,14 @@ class Scheme(Vocabulary):
     weighting: str = option("soft-ppmi", "How counts become weights.", WEIGHTINGS)
     smoothing: float | None = option(None, "Power of the context distribution in PMI.", float, 0, 1)
     shift: float | None = option(None, "Bits taken from PMI.", float, -64, 64)
-    back_off: float = option(0.0, "How much a word borrows from words spelled like it; try 0.8.", high=1)
+    back_off: float = option(None, "How much a word borrows from words spelled like it; 0, or try 0.8.", float, 0, 1)
     back_off_reads_tags: bool | None = option(None, "", bool)  # only in tagged models of format 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._resolve_context()
         self._resolve_weighting()
+        self._default("back_off", 0.0)
         if self.stop_contexts and self.context not in (*WINDOWED, "arcs"):
             raise ValueError(f"stop_contexts needs words as contexts, not context={self.context!r}")
 

@@ -37,12 +37,15 @@ _calibrations: WeakKeyDictionary[Space, Calibration] = WeakKeyDictionary()
 _calibrating = threading.Lock()  # threads that ask at once must not each build a space
 
 
-def _document_ends(space: Space, totals: Totals, rng: np.random.Generator) -> np.ndarray:
-    """Where to cut the shuffled words. Only a space whose contexts are documents knows their lengths."""
+def _document_ends(space: Space, totals: Totals) -> np.ndarray:
+    """Where to cut the shuffled words. Only a space whose contexts are documents knows their lengths.
+
+    For the others, equal lengths leave the fewest words in a window, so the level errs on the high side.
+    """
     if isinstance(space.method, Scheme) and space.method.context in BY_DOCUMENT:
         lengths = space.profile.view.sums(Measure.COUNT, 0)[1]
     else:
-        lengths = rng.exponential(size=totals.documents)
+        lengths = np.ones(totals.documents)
     ends = np.rint(np.cumsum(lengths) / lengths.sum() * totals.tokens).astype(np.int64)
     return np.unique(ends[ends > 0])
 
@@ -72,7 +75,7 @@ def _shuffled_stream(space: Space, rng: np.random.Generator) -> Stream:
     require_room(BYTES_PER_TOKEN * totals.tokens, "shuffling this corpus", "take the level from a part of it")
     ids = np.repeat(np.arange(len(words), dtype=np.uint32), frequency)
     rng.shuffle(ids)
-    ids = np.insert(ids, np.append(0, _document_ends(space, totals, rng)), BREAK)
+    ids = np.insert(ids, np.append(0, _document_ends(space, totals)), BREAK)
     return Stream(ids, words, frequency, totals, arcs, relations)
 
 

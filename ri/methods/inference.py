@@ -72,7 +72,7 @@ def _blended(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
     """
     own = _from_contexts(space, stream, word, work)
     if space.method.context not in WINDOWED:
-        return own
+        return own if own.any() else _from_surroundings(space, stream, word, work)
     around = _from_surroundings(space, stream, word, work)
     if not own.any() or not around.any():
         return own + around

@@ -63,15 +63,15 @@ def _own(profile: Profile, row: int) -> tuple[np.ndarray, np.ndarray, np.ndarray
 
 def contexts(profile: Profile, row: int, k: int, relation: str | None) -> Table[Context]:
     ids, weights, counts = _own(profile, row)
-    order = np.argsort(-weights, kind="stable")[: k if relation is None else None]
-    found = list(map(Context, profile.labels(ids[order]), weights[order].tolist(), counts[order].tolist()))
-    if relation is None:
-        return Table(found)
-    known = profile.kind.relations(profile.tally)
-    if relation not in known:
-        choices = f"its relations are {', '.join(known[:40])}" if known else "build it with context='direction'"
-        raise ValueError(f"this space has no relation {relation!r}; {choices}")
-    return Table([context for context in found if context.context.startswith(f"{relation}:")][:k])
+    order = np.argsort(-weights, kind="stable")
+    if relation is not None:
+        known = profile.kind.relations(profile.tally)
+        if relation not in known:
+            choices = f"its relations are {', '.join(known[:40])}" if known else "build it with context='direction'"
+            raise ValueError(f"this space has no relation {relation!r}; {choices}")
+        order = order[profile.kind.in_relation(relation, profile.names, ids[order].astype(np.int64))]
+    order = order[:k]
+    return Table(map(Context, profile.labels(ids[order]), weights[order].tolist(), counts[order].tolist()))
 
 
 def explain(space: Space, a: str, b: str, k: int) -> Explanation:
