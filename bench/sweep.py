@@ -62,7 +62,7 @@ def processors(inputs):
     for name, job in jobs.items():
         usual, chosen = best(job), _native.variant
         yield Result(f"{name} on one thread, against all", best(job, threads=1), usual, "<=")
-        for variant in _native.cpu.variants()[:-1]:
+        for variant in _native.variants()[:-1]:
             _native.use(variant)
             yield Result(f"The same with {variant}, against {chosen}", best(job), usual, "<=")
         _native.use(chosen)

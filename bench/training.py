@@ -18,7 +18,7 @@ def _beside_gensim(inputs, path, method, label, target=None):
 def word2vec(inputs):
     yield from _beside_gensim(inputs, inputs.school, ri.SkipGram(), "Skip-gram", 12)
     yield from _beside_gensim(inputs, inputs.school, ri.CBOW(), "CBOW", 5)
-    if "avx2" in _native.cpu.variants():
+    if "avx2" in _native.variants():
         before = _native.variant
         _native.use("avx2")
         yield from _beside_gensim(inputs, inputs.school, ri.SkipGram(), "Skip-gram with AVX2")

@@ -67,6 +67,7 @@ _HOMES = {
     "to_gensim": "integrations.keyed_vectors",
     "update": "methods.changing",
 }
+_PACKAGES = ("explorer", "geometry", "plot")
 __all__ = [name for name in _HOMES if name != "Vectorizer"]  # which needs scikit-learn
 
 
@@ -76,7 +77,7 @@ def get_include() -> str:
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("geometry", "plot"):
+    if name in _PACKAGES:
         return import_module(f"ri.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'ri' has no attribute {name!r}")
@@ -85,4 +86,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted([*_HOMES, "geometry", "get_include", "plot"])
+    return sorted([*_HOMES, *_PACKAGES, "get_include"])

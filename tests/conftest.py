@@ -7,7 +7,7 @@ from ri import _native
 from ri.cli import main
 
 
-@pytest.fixture(params=_native.cpu.variants())
+@pytest.fixture(params=_native.variants())
 def simd(request):
     """Run a test once for each instruction set."""
     before = _native.variant

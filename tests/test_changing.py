@@ -1,4 +1,5 @@
 import errno
+import lzma
 import os
 import resource
 import subprocess
@@ -10,8 +11,9 @@ import pytest
 from helpers import assert_same, planted_documents, random_documents, topic_of, treebank
 
 import ri
-from ri._support import machine, memory
+from ri._support import machine, memory, work
 from ri._support.memory import mapping_of
+from ri.corpus import sources
 from ri.counts.scheme import CONTEXTS, WEIGHTINGS
 
 
@@ -94,7 +96,7 @@ def test_commands(run, model, text_file, tmp_path):
 def test_two_updates_at_once_both_count(model, text_file, tmp_path):
     path = tmp_path / "a.ri"
     path.write_bytes(model.read_bytes())
-    command = [sys.executable, "-m", "ri", "update", path, text_file]
+    command = [sys.executable, "-m", "ri", "update", path, text_file, "--force"]
     assert [p.wait() for p in [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(3)]] == [0] * 3
     assert ri.load(path).count("the") == 4 * ri.load(model).count("the")
 
@@ -139,7 +141,7 @@ def test_spilling_changes_nothing(large_file, context, tmp_path, monkeypatch):
     spilled = ri.build(large_file, method, memory="1MB")
     assert mapping_of(spilled.origin.tally.counts.data) is not None and os.listdir(tmp_path) == []
     assert_same(spilled, ri.build(large_file, method))
-    assert_same(ri.update(spilled, large_file, memory="1MB"), ri.build(ri.Corpus(large_file, large_file), method))
+    assert_same(ri.update(spilled, large_file, memory="1MB"), ri.build(large_file.read_text().split("\n") * 2, method))
 
 
 def test_a_full_disk_is_a_clear_error(large_file):
@@ -161,10 +163,58 @@ def test_work_that_cannot_fit_is_refused(space, monkeypatch):
         ri.build(["a"], memory="lots")
 
 
-def test_container_limits_are_respected(tmp_path, monkeypatch):
-    if not os.path.exists("/proc/self/cgroup"):
-        pytest.skip("only Linux has cgroups")
-    (tmp_path / "cpu.max").write_text("50000 100000")
-    (tmp_path / "memory.max").write_text("300000000")
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        ("0::/job/step\n", {"job/cpu.max": "50000 100000", "job/step/memory.max": "300000000", "memory.max": "max"}),
+        (
+            "5:memory:/job/step\n3:cpu,cpuacct:/job\n0::/\n",
+            {
+                "cpu/job/cpu.cfs_quota_us": "50000",
+                "cpu/job/cpu.cfs_period_us": "100000",
+                "memory/job/memory.limit_in_bytes": "300000000",
+                "memory/job/step/memory.limit_in_bytes": "9223372036854771712",
+            },
+        ),
+    ],
+)
+def test_container_limits_are_respected(tmp_path, monkeypatch, groups, files):
+    for name, content in (files | {"own": groups}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content)
     monkeypatch.setattr(machine, "CGROUPS", tmp_path)
+    monkeypatch.setattr(machine, "OWN_CGROUPS", tmp_path / "own")
     assert (machine._cpu_quota.__wrapped__(), machine.memory_size.__wrapped__()) == (1, 300_000_000)
+
+
+def test_later_text_is_cut_as_the_first_was(run, planted, tmp_path):
+    for name, part in [("a.txt", planted[:700]), ("b.txt", planted[700:])]:
+        (tmp_path / name).write_text("\n".join(map(" ".join, part)))
+    first, second, path = tmp_path / "a.txt", tmp_path / "b.txt", tmp_path / "a.ri"
+    run("build", first, "--documents", "file", "-o", path)
+    run("update", path, second)
+    assert_same(ri.load(path), ri.build(ri.Corpus(first, second, documents="file")))
+    assert_same(ri.forget(ri.load(path), first), ri.build(ri.Corpus(second, documents="file")))
+
+
+def test_a_retried_update_needs_force(run, model, text_file, tmp_path):
+    path = tmp_path / "a.ri"
+    path.write_bytes(model.read_bytes())
+    assert "already" in run("update", path, text_file, status=1).stderr and path.read_bytes() == model.read_bytes()
+    run("update", path, text_file, "--force")
+    assert ri.load(path).count("the") == 2 * ri.load(model).count("the")
+
+
+def test_one_thread_means_one(model, planted, tmp_path, monkeypatch):
+    ri.save(ri.build(planted, ri.SVD(dim=5)), tmp_path / "a.ri")
+    first, second, dense = ri.load(model), ri.load(model), ri.load(tmp_path / "a.ri")
+    (tmp_path / "a.txt.xz").write_bytes(lzma.compress(b"sea1 sea2 law1\n" * 9))
+    monkeypatch.setattr(sources, "LARGE_FILE", 0)
+    asked = []
+    for module in (work, sources):
+        monkeypatch.setattr(module, "thread_count", lambda threads: asked.append(threads) or 1)
+    ri.compare(first, second, threads=1)
+    ri.infer(dense, "new", "sea1 new sea2", threads=1)
+    dense.explain("sea1", "sea2", threads=1)
+    ri.update(first, tmp_path / "a.txt.xz", threads=1)
+    assert set(asked) == {1}

@@ -6,6 +6,7 @@ import sys
 import pytest
 from helpers import heed_ctrl_c
 
+import ri
 from ri.cli import COMMANDS
 
 
@@ -63,3 +64,11 @@ def test_a_query_imports_nothing_heavy(model):
     command = [sys.executable, "-X", "importtime", "-m", "ri", "neighbors", model, "sea1"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in imported and not any(name in imported for name in ("scipy", "icu4py", "tqdm", "xopen"))
+
+
+def test_control_characters_are_spelled_out(run, tmp_path):
+    words = ["plain", "a\u202eb", "c\x9bd", "می\u200cخواهم"]
+    ri.save(ri.Space.from_vectors(words, [[1, 1], [1, 2], [1, 3], [1, 4]]), tmp_path / "a.ri")
+    table, as_json = (run("neighbors", tmp_path / "a.ri", "plain", *more).stdout for more in ([], ["--json"]))
+    assert not {"\u202e", "\x9b"} & set(table + as_json) and "a\\u202eb" in table and words[3] in table
+    assert [row["word"] for row in json.loads(as_json)] == words[1:]

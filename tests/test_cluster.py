@@ -1,5 +1,7 @@
 import os
+import sys
 import textwrap
+import warnings
 
 import pytest
 from helpers import assert_same, treebank
@@ -67,3 +69,27 @@ def test_a_worker_dies_while_counting_and_another_while_summing(client, text_fil
     monkeypatch.setattr(client, "submit", lambda f, *a, **o: original(risky.get(f, f), *a, **o))
     assert_same(ri.build(text_file, client=client), space)
     assert sorted(os.listdir(tmp_path)) == ["_add", "_count"]
+
+
+def test_a_task_that_kills_every_worker_is_a_plain_error(client, text_file, monkeypatch):
+    original = client.submit
+    monkeypatch.setattr(client, "submit", lambda *a, **o: original(lambda: os.kill(os.getpid(), 9), pure=False))
+    monkeypatch.setattr(cluster, "SHARD_BYTES", (10**6, 10**7))
+    with pytest.raises(OSError, match="workers kept dying"):
+        ri.build(text_file, client=client)
+
+
+def test_a_scheduler_without_workers_or_without_ri(run, text_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as empty:
+        arguments = ["build", text_file, "-o", tmp_path / "a.ri", "--scheduler", empty.scheduler_address]
+        assert "has no workers" in run(*arguments, status=1).stderr
+        with distributed.Client(empty) as idle:
+            with (
+                warnings.catch_warnings(action="error", category=UserWarning),
+                pytest.raises(UserWarning, match="no workers"),
+            ):
+                ri.build(text_file, client=idle)
+            monkeypatch.setitem(sys.modules, "ri", None)  # this scheduler runs in this process
+            with pytest.raises(ValueError, match="not installed on the Dask scheduler"):
+                cluster.build_on(idle, ri.Corpus(text_file), ri.Counts(), None)

@@ -162,3 +162,24 @@ def test_concordance(tmp_path):
     assert near[0].file.endswith("a.txt")
     assert [line.line for line in corpus.lines("bond", near="treasury", window=2)] == [6]
     assert ri.Corpus([["a"], [], ["b", "c"]]).lines("c") == [("the documents", 3, "b c")]
+
+
+def test_a_file_that_is_named_twice_is_read_once(tmp_path):
+    (tmp_path / "a.txt").write_text("one\n")
+    (tmp_path / "copy.txt").write_text("one\n")
+    (tmp_path / "link.txt").symlink_to(tmp_path / "a.txt")
+    corpus = ri.Corpus(tmp_path / "a.txt", f"{tmp_path}/./a.txt", tmp_path, f"{tmp_path}/*.txt", tmp_path)
+    assert list(corpus.tokens()) == [["one"], ["one"]]
+
+
+def test_a_tokenizer_function_gets_long_runs_as_they_are():
+    texts, seen = ["acgt" * 2000, "语言" * 5000, "-" * 3000 + "é"], []
+    list(ri.Corpus(texts, tokenizer=lambda text: seen.append(text) or ["word"]).tokens())
+    assert seen == texts
+
+
+def test_a_text_in_memory_or_in_json_has_one_line_number(tmp_path):
+    texts = ["one\ntwo\nword", "filler\n" * 200_000 + "word", "x\n\nword"]
+    (tmp_path / "a.jsonl").write_text("".join(json.dumps(text) + "\n" for text in texts))
+    for corpus in (ri.Corpus(texts), ri.Corpus(texts, documents="line"), ri.Corpus(tmp_path / "a.jsonl")):
+        assert [found.line for found in corpus.lines("word")] == [1, 2, 3]

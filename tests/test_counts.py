@@ -136,7 +136,9 @@ def test_broken_treebanks(tmp_path, old, new, message):
 
 
 def test_real_treebanks(shared):
-    for path in (shared / "data/conllu").glob("*.conllu*"):
+    paths = list((shared / "data/conllu").glob("*.conllu"))
+    assert len(paths) >= 3
+    for path in paths:
         expected = Counter()
         for sentence in path.read_text().split("\n\n"):
             rows = {f[0]: f for line in sentence.split("\n") if (f := line.split("\t"))[0].isdecimal()}
@@ -144,7 +146,7 @@ def test_real_treebanks(shared):
         found = Counter()
         for (_, name), n in cells(ri.build(path, ri.Counts(context="arcs", min_count=1))).items():
             found[name.partition("-of:")[0]] += n * ("-of:" in name)
-        assert {name: found[name] for name in expected} == expected
+        assert len(expected) > 20 and {name: found[name] for name in expected} == expected
 
 
 @pytest.mark.parametrize("context", [context for context in CONTEXTS if context != "arcs"])
@@ -155,8 +157,12 @@ def test_every_combination_builds_and_explains(planted, context):
         for method in (ri.RandomIndexing(dim=500, **shared), ri.Counts(**shared), ri.SVD(dim=8, **shared)):
             space = ri.build(text, method)
             found = space.explain("sea1", space.neighbors("sea1", 1)[0].word, 3)
-            total = sum(row.share for row in found.contexts) + found.other_contexts + found.back_off + found.noise
-            assert total == pytest.approx(found.cosine) and abs(found.back_off) < 1e-9
+            matrix, names = space.to_sparse()
+            a, b = matrix[[space.index(found.a), space.index(found.b)]].toarray().astype(float)
+            shares = dict(zip(names, a * b / np.linalg.norm(a) / np.linalg.norm(b), strict=True))
+            assert [row.share for row in found.contexts] == pytest.approx([shares[row[0]] for row in found.contexts])
+            listed = sum(row.share for row in found.contexts)
+            assert listed + found.other_contexts == pytest.approx(sum(shares.values())) and abs(found.back_off) < 1e-9
             assert method.name != "counts" or abs(found.noise) < 1e-5
 
 
@@ -221,4 +227,5 @@ def test_a_word_used_at_random_still_has_a_vector(space):
 def test_commands(run, model, text_file):
     assert run("contexts", model, "sea1", "-k", 2, "--relation", "after").stdout.count("\nafter:sea") == 2
     assert "(cosine)" in run("explain", model, "sea1", "sea2").stdout
-    assert all("sea2" in line for line in run("lines", text_file, "sea1", "--near", "sea2").stdout.splitlines()[1:])
+    lines = run("lines", text_file, "sea1", "--near", "sea2").stdout.splitlines()[1:]
+    assert len(lines) == 20 and all("sea2" in line.split() for line in lines)

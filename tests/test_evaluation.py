@@ -154,6 +154,8 @@ def test_models_side_by_side(run, model, space, tmp_path):
     write(tmp_path / "tests", "All rights reserved.", "LICENSE")
     ri.save(space, tmp_path / "other.ri")
     assert run("evaluate", model, tmp_path / "other.ri", tmp_path / "tests").stdout.count("80%") == 2
+    ri.export(space, tmp_path / "vectors.txt", "glove", dim=20)
+    assert run("evaluate", model, tmp_path / "vectors.txt", tmp_path / "tests").stdout.count("80%") == 2
     assert json.loads(run("evaluate", model, tmp_path / "tests", "--json").stdout)[0]["covered"] == 4
 
 

@@ -64,7 +64,7 @@ def test_the_api_gives_the_librarys_numbers(api, served):
         found["chance"] == api.get("/api/chance?word=sea1").json()["chance"] == ri.geometry.chance_level(space, "sea1")
     )
     assert api.get("/api/explain?a=sea1&b=sea2").json()["rows"][-1]["share"] == space.similarity("sea1", "sea2")
-    assert all(row["count"] >= 250 for row in api.get("/api/neighbors?word=sea1&min_count=250").json()["rows"])
+    assert min(row["count"] for row in api.get("/api/neighbors?word=sea1&min_count=250").json()["rows"]) >= 250
     assert api.get("/api/neighbors?word=sea1_X&model=tagged.ri&pos=VERB").json()["rows"] == []
     assert api.get("/api/complete?prefix=Мо").json() == {"words": ["море"]}
     assert api.get("/api/geometry").json()["median"] == ri.geometry.angles(space).median

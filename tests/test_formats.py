@@ -130,3 +130,11 @@ def test_published_files_equal_gensims(shared):
         options = {"binary": path.suffix == ".bin", "no_header": "glove" in path.name}
         theirs, ours = gensim.models.KeyedVectors.load_word2vec_format(path, **options), ri.load(path)
         assert ours.words == theirs.index_to_key and np.array_equal(ours.vectors(), theirs.vectors), path
+
+
+def test_a_blank_word_cannot_shift_the_projectors_labels(tmp_path):
+    space = ri.Space.from_vectors(["a", "\xa0", "b"], np.eye(3))
+    with pytest.raises(ValueError, match="cannot hold the word"):
+        ri.export(space, tmp_path / "a.tsv")
+    ri.export(space, tmp_path / "a.tsv", spaces="_")
+    assert (tmp_path / "a.metadata.tsv").read_text() == "a\n_\nb\n"

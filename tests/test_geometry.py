@@ -190,3 +190,8 @@ def test_the_paper_on_real_text(shared):
     angles = geometry.angles(ri.build(path, ri.RandomIndexing.paper()))
     assert 88 < angles.median < 91 and 5000 < angles.global_dimension < 12000 and angles.dimension(30, 60) < 10
     assert geometry.baseline(ri.build(path), path).excess(80) >= 20
+
+
+def test_a_notebook_shows_a_surveys_baseline_and_notes(planted):
+    page = geometry.survey(ri.build(planted, ri.SVD(dim=10)), planted, sample=50)._repr_html_()
+    assert "<th>shuffled</th>" in page and "random sample of 50" in page

@@ -79,3 +79,11 @@ def test_to_gensim_and_back(space):
     assert vectors.most_similar("sea1")[0][0] == space.neighbors("sea1")[0].word
     assert vectors.get_vecattr("the", "count") == space.count("the")
     assert_same(ri.from_gensim(vectors), space)
+
+
+def test_gensim_vectors_that_were_added_to(space):
+    pytest.importorskip("gensim", reason="needs the bench extra")
+    vectors = ri.to_gensim(space.reduced(3))
+    vectors.add_vectors(["new"], [[1, 2, 3]])
+    larger = ri.from_gensim(vectors)
+    assert larger.words == [*space.words, "new"] and larger["new"].tolist() == [1, 2, 3]

@@ -109,3 +109,27 @@ def test_pickling(model, space):
     copy = pickle.loads(pickle.dumps(ri.load(model)))
     assert_same(copy, space)
     assert copy.contexts("sea1") == space.contexts("sea1")
+
+
+def test_nothing_that_a_space_hands_out_changes_it(planted):
+    space = ri.build(planted, ri.Counts())
+    before = space.neighbors("sea1"), space.count("sea1"), space.contexts("sea1")
+    for change in (space.words.sort, space.words.reverse, lambda: space.words.__setitem__(0, "x")):
+        with pytest.raises(TypeError, match="cannot be changed"):
+            change()
+    with pytest.raises(ValueError, match="read-only"):
+        space.frequency[:] = 0
+    for array in (space["sea1"], space.vectors(), space.cosines("sea1"), space.to_sparse()[0].data):
+        array[:] = 0
+    space.words.copy().sort()
+    assert (space.neighbors("sea1"), space.count("sea1"), space.contexts("sea1")) == before
+
+
+@pytest.mark.parametrize("dim", [5, 100])
+def test_the_graph_gives_a_tie_to_the_earlier_word(simd, dim):
+    vectors = np.random.default_rng(0).normal(size=(4000, dim))
+    vectors[3900:] = vectors[:100]
+    graph = ri.Space.from_vectors(map(str, range(4000)), vectors).neighbor_graph(5)[0][100:3900]
+    rows, places = np.nonzero(graph >= 3900)
+    assert len(rows) > 100 and places.min() > 0
+    assert np.array_equal(graph[rows, places - 1], graph[rows, places] - 3900)

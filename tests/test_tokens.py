@@ -42,7 +42,9 @@ def test_real_text_loses_no_letter(shared):
     def letters(text):
         return sum(unicodedata.category(c) in ("Ll", "Lu", "Lo") for c in unicodedata.normalize("NFKC", text))
 
-    for path in (shared / "data/multilingual").glob("*.txt"):
+    paths = list((shared / "data/multilingual").glob("*.txt"))
+    assert len(paths) > 10
+    for path in paths:
         words = [word for document in ri.Corpus(path).tokens() for word in document]
         assert letters("".join(words)) == pytest.approx(letters(path.read_text()), rel=1e-3), path
         assert 1.3 < np.mean([len(word) for word in words]) < 8, path

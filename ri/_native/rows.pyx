@@ -2,7 +2,7 @@
 
 from cython.parallel cimport prange, threadid
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from ri._native.machine cimport i64, u8, u32, u64
@@ -21,7 +21,10 @@ cdef class RowWriter:
             raise ValueError(f"{columns:,} contexts are more than the limit of 2^31; use a narrower window")
         self.arrays = []
         self.threads = threads
-        self.buffers = <Buffer*>u8(self.keep(np.zeros(threads * TASKS_PER_THREAD * sizeof(Buffer), np.uint8)))
+        # Not in an array: the garbage collector may clear `arrays` before __dealloc__ reads these.
+        self.buffers = <Buffer*>calloc(threads * TASKS_PER_THREAD, sizeof(Buffer))
+        if self.buffers == NULL:
+            raise MemoryError
         self.sums = <Sums*>u8(self.keep(np.zeros(threads * sizeof(Sums), np.uint8)))
         self.tasks = threads * TASKS_PER_THREAD
         for t in range(threads):
@@ -35,6 +38,7 @@ cdef class RowWriter:
     def __dealloc__(self):
         for task in range(self.tasks):
             free(self.buffers[task].data)
+        free(self.buffers)
 
     cdef object keep(self, array):
         """Hold on to an array for as long as pointers into it are in use."""

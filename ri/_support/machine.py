@@ -2,12 +2,14 @@
 
 import math
 import os
+from contextlib import suppress
 from functools import cache
 
 from ri._native import cpu
 from ri._support.checks import whole
 
 CGROUPS = "/sys/fs/cgroup"
+OWN_CGROUPS = "/proc/self/cgroup"
 MAX_THREADS = 1024
 
 
@@ -16,25 +18,35 @@ def _read(*path: str) -> str:
         return file.read()
 
 
-def _limits(*names: str) -> list[list[int]]:
-    """The numbers in each set of control files, for this process's cgroup and those above it."""
+def _own_groups(controller: str) -> list[str]:
+    """The folders of this process's cgroup and of all above it: in version 2, and for a controller of version 1."""
     try:
-        own = _read("/proc/self/cgroup").rpartition("::/")[2].strip().split("/")
+        lines = _read(OWN_CGROUPS).splitlines()
     except OSError:
         return []
+    folders = []
+    for line in lines:
+        _, controllers, path = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            root = os.path.join(CGROUPS, controller) if controllers else CGROUPS
+            steps = path.strip("/").split("/")
+            folders += [os.path.join(root, *steps[:depth]) for depth in range(len(steps) + 1)]
+    return folders
+
+
+def _limits(controller: str, *alternatives: list[str]) -> list[list[int]]:
+    """The numbers in each set of control files that one of those folders has."""
     found = []
-    for depth in range(len(own) + 1):
-        for files in names:
-            try:
-                found.append([int(x) for file in files.split() for x in _read(CGROUPS, *own[:depth], file).split()])
-            except (OSError, ValueError):  # absent, or "max"
-                continue
+    for folder in _own_groups(controller):
+        for files in alternatives:
+            with suppress(OSError, ValueError):  # absent, or "max"
+                found.append([int(number) for file in files for number in _read(folder, file).split()])
     return found
 
 
 @cache
 def _cpu_quota() -> int:
-    quotas = _limits("cpu.max", "cpu/cpu.cfs_quota_us cpu/cpu.cfs_period_us")
+    quotas = _limits("cpu", ["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])
     return min((math.ceil(quota / period) for quota, period in quotas if quota > 0), default=MAX_THREADS)
 
 
@@ -52,4 +64,4 @@ def thread_count(threads: int | None) -> int:
 def memory_size() -> int:
     """Bytes of memory in the machine or its container."""
     physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    return min([physical, *(limit for (limit,) in _limits("memory.max", "memory/memory.limit_in_bytes"))])
+    return min([physical, *(limit for (limit,) in _limits("memory", ["memory.max"], ["memory.limit_in_bytes"]))])

@@ -1,18 +1,21 @@
 """Results that are lists of rows, and print as tables in a terminal and in a notebook."""
 
 import html
+import json
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 Row = TypeVar("Row", bound=tuple)
 
+# Beyond those below the space: DEL and C1, the bidirectional controls, line separators, and half a surrogate pair.
+CONTROLS = r"[\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\u2028\u2029\ud800-\udfff]"
+
 
 def printable(text: str) -> str:
-    """Text with control characters spelled out, so that a word cannot drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    """Text with control characters spelled out, so that a word cannot drive a terminal or reorder its line."""
+    return text if text.isprintable() else re.sub(f"[\0-\x1f]|{CONTROLS}", lambda found: ascii(found[0])[1:-1], text)
 
 
 def cell_text(value: Any, large: bool = False) -> str:
@@ -101,3 +104,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return None if isinstance(value, float) and value - value != 0 else value
+
+
+def to_json(result: Any) -> str:
+    """A result as JSON in which letters are themselves, and control characters are escaped."""
+    text = json.dumps(plain(result), ensure_ascii=False)
+    return text if text.isprintable() else re.sub(CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", text)

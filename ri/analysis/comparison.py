@@ -6,6 +6,7 @@ import numpy as np
 
 from ri._support.checks import number, whole
 from ri._support.table import Table
+from ri._support.work import Work
 from ri.counts.matrices import Weights
 from ri.counts.profile import Profile
 from ri.counts.scheme import BY_DOCUMENT, COUNTING, PMI_WEIGHTINGS
@@ -31,13 +32,13 @@ class Change(NamedTuple):
     more_in_b: tuple[str, ...]
 
 
-def _unit_rows(profile: Profile, rows: np.ndarray, labels: dict[str, int]) -> tuple[Any, np.ndarray]:
+def _unit_rows(profile: Profile, rows: np.ndarray, labels: dict[str, int], work: Work) -> tuple[Any, np.ndarray]:
     """Some words' own weights in the columns that `labels` gives, and the share of each that would repeat.
 
     A context seen once may never come again, and the log of a count n has a variance of about 2 / n bits.
     A word recurs near itself whatever it means, so that context is left out.
     """
-    matrix, counts = profile.weights(rows).to_scipy(), profile.counts(rows).to_scipy()
+    matrix, counts = profile.weights(work, rows).to_scipy(), profile.counts(work, rows).to_scipy()
     itself = np.array([profile.context_ids.get(word, -1) for word in profile.words.take(rows).tolist()], np.int64)
     matrix.data[matrix.indices == np.repeat(itself, np.diff(matrix.indptr))] = 0
     matrix.eliminate_zeros()
@@ -59,7 +60,9 @@ def _among_peers(values: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.n
     return np.interp(at, centres, middle), np.maximum(np.interp(at, centres, (high - low) / 2), SMALLEST_SPREAD)
 
 
-def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect: float = MIN_EFFECT) -> Table[Change]:
+def compare(
+    a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect: float = MIN_EFFECT, threads: int | None = None
+) -> Table[Change]:
     """The k words whose contexts differ most between two spaces, against words of like frequency.
 
     Contexts are matched by name, so nothing has to be aligned.
@@ -73,9 +76,11 @@ def compare(a: Space, b: Space, k: int = 20, *, min_count: int = 20, min_effect:
     enough = counts.min(axis=1) >= whole("min_count", min_count, 1)
     shares = (counts / [a.frequency.sum(), b.frequency.sum()]).min(axis=1)
     enough &= shares < max(FUNCTION_WORD, 5 * np.median(shares[enough]) if enough.any() else 0)
-    labels = {label: i for i, label in enumerate(a.profile.context_ids | b.profile.context_ids)}
-    first, firm_a = _unit_rows(a.profile, pairs[enough, 0], labels)
-    second, firm_b = _unit_rows(b.profile, pairs[enough, 1], labels)
+    work = Work.of(threads)
+    profile_a, profile_b = a.profile(work), b.profile(work)
+    labels = {label: i for i, label in enumerate(profile_a.context_ids | profile_b.context_ids)}
+    first, firm_a = _unit_rows(profile_a, pairs[enough, 0], labels, work)
+    second, firm_b = _unit_rows(profile_b, pairs[enough, 1], labels, work)
     usable = np.flatnonzero(np.diff(first.indptr) * np.diff(second.indptr) != 0)
     if len(usable) < 5:
         raise ValueError(f"only {len(usable)} words have vectors and {min_count} occurrences in both; lower min_count")

@@ -8,12 +8,12 @@ import numpy as np
 from ri._support.checks import whole
 from ri._support.table import Table
 from ri._support.work import Work
-from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
+from ri.corpus.corpus import Corpus, CorpusLike
 from ri.counts.scheme import WIDE_WINDOW, WINDOWED, Scheme
 from ri.methods.inference import inferred, surroundings
 from ri.space.space import Space
 
-STAND_IN = " "  # for the one occurrence that a window is about; no tokenizer gives it
+STAND_IN = " _"  # for the one occurrence that a window is about; no tokenizer gives it
 
 
 class Stage(NamedTuple):
@@ -44,7 +44,7 @@ def saturation(
     rows = [space.directed_row(word) for word in ([words] if isinstance(words, str) else words)]
     work, rng = Work.of(threads, progress), np.random.default_rng(seed)
     whole("most", most, 1), whole("repeats", repeats, 1)
-    text = as_corpus(corpus, space.origin.tokenizer)
+    text = space.origin.read_alike(corpus)
     stream, quiet = text.encode(work), Work.of(threads)
     windows = space.method.windows if isinstance(space.method, Scheme) else []
     width = max([WIDE_WINDOW, *(max(window.left, window.right) for window in windows)])
@@ -53,7 +53,10 @@ def saturation(
         word, others = space.words[row], np.arange(len(space)) != row
         if word not in ids:
             raise ValueError(f"{word!r} does not occur in {text.name}; pass the corpus of this space")
-        places, final = (np.flatnonzero(stream.ids == ids[word]), {found.word for found in space.neighbors(word, k)})
+        places, final = (
+            np.flatnonzero(stream.ids == ids[word]),
+            {found.word for found in space.neighbors(word, k, threads=threads)},
+        )
         sizes = [1 << power for power in range(min(len(places), most).bit_length())]
         scores = np.zeros((len(sizes), 2))
         for _ in range(repeats):

@@ -2,9 +2,14 @@
 
 import io
 import os
+import signal
 import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -44,7 +49,54 @@ def _message(error: Exception) -> str:
     return str(error)
 
 
+def _mend_streams() -> None:
+    """A closed standard stream becomes the null device, or the next file to be opened would take its number."""
+    for name, mode in [("stdin", "r"), ("stdout", "w"), ("stderr", "w")]:
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # no locale was set
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it again at exit, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _exit_on(number: int, frame: Any) -> NoReturn:
+    raise SystemExit(128 + number)
+
+
+@contextmanager
+def _tidy_exits() -> Iterator[None]:
+    """Let SIGTERM and SIGHUP unwind the stack, so that no temporary file stays. One that is ignored stays so."""
+    numbers = [signal.SIGTERM, signal.SIGHUP] if threading.current_thread() is threading.main_thread() else []
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, _exit_on)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _show_warning(message: Warning | str, *where: Any, **more: Any) -> None:
+    from ri.cli.common import say
+
+    say(f"Warning: {message}")
+
+
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        _mend_streams()
+        with _tidy_exits(), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -53,14 +105,12 @@ class _Commands(click.Group):
         return getattr(import_module(f"ri.cli.{COMMANDS[name]}"), name) if name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # no locale was set
-            sys.stdout.reconfigure(encoding="utf-8")
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
             return result
         except BrokenPipeError:  # the reader, such as `head`, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_unwritable_output()
             raise SystemExit(0) from None
         except KeyboardInterrupt:
             click.echo("\nStopped.", err=True)
@@ -68,6 +118,7 @@ class _Commands(click.Group):
         except (ValueError, KeyError, OSError, ModuleNotFoundError, MemoryError) as error:
             from ri._support.table import printable
 
+            _drop_unwritable_output()
             raise click.ClickException(printable(_message(error))) from error
 
 

@@ -1,13 +1,12 @@
 """Options and output that several commands share."""
 
-import json
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
-from ri._support.table import plain
+from ri._support.table import printable, to_json
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,10 +32,14 @@ def on_terminal() -> bool:
     return sys.stderr.isatty()
 
 
+def run_settings(options: dict[str, Any]) -> dict[str, Any]:
+    return {"threads": options["threads"], "memory": options["memory"], "progress": on_terminal()}
+
+
 def say(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
 def show(result: Any, as_json: bool, text: str | None = None) -> None:
     """Print a result as JSON, or else as `text` or its own table."""
-    click.echo(json.dumps(plain(result), ensure_ascii=False) if as_json else text or repr(result))
+    click.echo(to_json(result) if as_json else text or repr(result))

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 import ri
-from ri._support.files import check_writable
 from ri.cli.common import on_terminal, say
 from ri.cli.exploring import server_options
+from ri.cli.outputs import check_output, force_option, locked
 
 WORDS = ("eigenvalues", "median", "fourier", "sine", "integer", "lowpass")
 DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
@@ -35,12 +35,13 @@ def docstrings() -> Iterator[str]:
 
 @click.command()
 @click.option("-o", "--output", metavar="MODEL", help="Also save the space.")
+@force_option
 @click.option("--explore", is_flag=True, help="Then open it in the browser.")
 @server_options
-def demo(output: str | None, explore: bool, port: int | None, browser: bool) -> None:
+def demo(output: str | None, force: bool, explore: bool, port: int | None, browser: bool) -> None:
     """Build a space from the docstrings of NumPy and SciPy, and show some neighbours."""
     if output:
-        check_writable(output)
+        check_output(output, "a model", force)
     if explore:
         from ri.explorer import serve
     began = time.perf_counter()
@@ -53,7 +54,8 @@ def demo(output: str | None, explore: bool, port: int | None, browser: bool) -> 
     for word in filter(space.__contains__, WORDS):
         click.echo(f"{word:12} {', '.join(neighbor.word for neighbor in space.neighbors(word, 6))}")
     if output:
-        ri.save(space, output)
+        with locked(output):
+            ri.save(space, output, overwrite=force)
     say("\nNow your own text:  ri build TEXTS -o my.ri  and then  ri neighbors my.ri WORD")
     if explore:
         serve({"demo": space}, ri.Corpus(list(docstrings())), port=port, browser=browser)

@@ -8,9 +8,10 @@ import click
 import numpy as np
 
 import ri
-from ri._support.files import replacing, suffixes
+from ri._support.files import suffixes
+from ri._support.writing import replacing
 from ri.cli.common import json_option, k_option, on_terminal, say, show, threads_option
-from ri.cli.making import check_output
+from ri.cli.outputs import check_output, force_option
 from ri.cli.settings import corpus_from, corpus_options
 from ri.geometry.surveys import LARGEST_UNSAMPLED
 
@@ -26,6 +27,7 @@ def _matrix(path: str) -> np.ndarray:
 @click.argument("model")
 @click.option("--corpus", multiple=True, help="The model's corpus, to add the shuffled baseline.")
 @click.option("--report", metavar="PAGE.html", help="Also write a page with the figures.")
+@force_option
 @click.option("--sample", default=LARGEST_UNSAMPLED, show_default=True, help="Most words to measure; 0 for all.")
 @click.option("--seed", default=0, type=click.IntRange(0), help="Of the sample and the shuffle.")
 @corpus_options
@@ -35,7 +37,7 @@ def geometry(model: str, corpus: tuple[str, ...], report: str | None, as_json: b
     """Measure the angles, dimension and structure of a model, or of a .npy matrix."""
     text = corpus_from(corpus, options) if corpus else None
     if report:
-        check_output(report, [model, *corpus])
+        check_output(report, "a report", options["force"], [model, *(text.paths if text else [])])
         draw = ri.plot.report
     space = _matrix(model) if suffixes(model)[0] == ".npy" else ri.load(model)
     settings = {"sample": options["sample"] or None, "seed": options["seed"], "threads": options["threads"]}
@@ -75,14 +77,15 @@ def filaments(model: str, word: str, to: str | None, uses: bool, k: int | None, 
 @click.option("--words", "listed", metavar="FILE", help="Read the words from a file, one a line.")
 @click.option("--method", type=click.Choice(["tsne", "pca"]), default="tsne", show_default=True)
 @k_option(40)
-def plot(model: str, words: tuple[str, ...], output: str, listed: str | None, method: str, k: int) -> None:
+@force_option
+def plot(model: str, words: tuple[str, ...], output: str, listed: str | None, method: str, k: int, force: bool) -> None:
     """Draw a map of some words, or of one word and its neighbours."""
     from ri.plot.pictures import map_figure
     from ri.plot.style import rendered
 
     if (format := suffixes(output)[0][1:]) not in ("png", "svg", "pdf"):
         raise ValueError(f"cannot tell what to write to {output}; end its name in .png, .svg or .pdf")
-    check_output(output, [model])
+    check_output(output, "a picture", force, [model, listed] if listed else [model])
     lines = Path(listed).read_text("utf-8-sig").splitlines() if listed else []
     figure = map_figure(ri.load(model), [*words, *filter(None, map(str.strip, lines))], k, method)
     with replacing(output) as file:

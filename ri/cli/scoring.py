@@ -13,6 +13,7 @@ from ri.analysis.evaluation import Evaluation, read_tests, score
 from ri.analysis.scores import Section, wilson
 from ri.analysis.testsets import KINDS, TestSet
 from ri.cli.common import json_option, on_terminal, say, show, threads_option
+from ri.io.kinds import holds_model, holds_vectors
 
 
 def _cells(value: float, interval: tuple[float, float], coverage: float) -> str:
@@ -33,10 +34,15 @@ def _side_by_side(models: list[str], tests: list[TestSet], results: list[list[Ev
     return aligned(rows, ["test", "measure", *models]) + "\n\nscore (95% interval) coverage"
 
 
+def _is_model(path: str) -> bool:
+    by_name = suffixes(path)[0] in (".ri", ".vec", ".bin")
+    return by_name or (os.path.isfile(path) and (holds_model(path) or holds_vectors(path)))
+
+
 @click.command()
 @click.argument("model")
 @click.argument("tests", nargs=-1, required=True, metavar="[MODEL]... FILE_OR_FOLDER...")
-@click.option("-m", "--model", "others", multiple=True, help="Another model, if it is not named .ri, .vec or .bin.")
+@click.option("-m", "--model", "others", multiple=True, help="Another model, if it is taken for a test.")
 @click.option("--kind", type=click.Choice(list(KINDS)), help="What the tests are.  [default: told from content]")
 @threads_option
 @json_option
@@ -44,7 +50,7 @@ def evaluate(
     model: str, tests: tuple[str, ...], others: tuple[str, ...], kind: str | None, threads: int | None, as_json: bool
 ) -> None:
     """Score models on test sets: rated pairs, analogies, multiple choice, categories, relations or a thesaurus."""
-    models = [model, *(path for path in tests if suffixes(path)[0] in (".ri", ".vec", ".bin")), *others]
+    models = [model, *filter(_is_model, tests), *others]
     sets = read_tests([path for path in tests if path not in models], kind)
     work = Work.of(threads, on_terminal())
     if not sets:

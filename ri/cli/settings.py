@@ -43,11 +43,24 @@ def _sizes(text: str) -> int | tuple[int, ...]:
     return sizes[0] if len(sizes) == 1 else sizes
 
 
+class _WordFile(list[str]):
+    """The words of a file, which no output may replace."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path.read_text("utf-8-sig").replace(",", " ").split())
+        self.path = str(path)
+
+
+def option_files(options: dict[str, Any]) -> list[str]:
+    """The files that options such as --stop-words were read from."""
+    return [value.path for value in options.values() if isinstance(value, _WordFile)]
+
+
 def _words(text: str) -> list[str]:
     """A file of words, or words with commas between them."""
     path = Path(text[:250])
     if path.is_file():
-        return path.read_text("utf-8-sig").replace(",", " ").split()
+        return _WordFile(path)
     if path.suffix == ".txt" or "/" in text:
         raise ValueError(f"there is no file {text}")
     return text.replace(",", " ").split()

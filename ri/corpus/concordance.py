@@ -106,7 +106,7 @@ class _Finder:
         right = data[end + 1 : end + 2000].decode(errors="ignore").split()[:MARGIN]
         middle = data[begin + 1 : end + 1].decode(errors="ignore").split()
         before = text.data[: document.start() + begin]
-        line = text.line + before.count(b"\n") + before.count(b"\r")
+        line = text.line if text.one_line else text.line + before.count(b"\n") + before.count(b"\r")
         return Line(text.name, line, " ".join(left + middle + right))
 
 
@@ -123,11 +123,11 @@ def _search(corpus: Corpus, finder: _Finder) -> Iterator[Line]:
             texts, size = [], 0
             continue
         if texts and not texts[-1].data.endswith(b"\n") and size < 16 * CHUNK:  # keep a document whole
-            rest, _, later = piece.data.partition(b"\n")
-            texts[-1] = texts[-1]._replace(data=texts[-1].data + rest + _)
-            piece = Text(later, piece.name, piece.line + rest.count(b"\r") + 1)
+            rest, end, later = piece.data.partition(b"\n")
+            texts[-1] = texts[-1]._replace(data=texts[-1].data + rest + end)
+            piece = piece._replace(data=later, line=piece.line + (0 if piece.one_line else rest.count(b"\r") + 1))
             size += len(rest)
-            if not _:
+            if not later:
                 continue
         if size >= CHUNK // 2:
             yield from finder.in_texts(texts)

@@ -74,10 +74,11 @@ class Corpus:
         self.sources: list[Any] = []  # Paths, and the iterables as they came
         self._spent: set[int] = set()
         names = []
+        seen: set[str] = set()
         for source in sources:
             if isinstance(source, str | os.PathLike):
                 names.append(os.fspath(source).replace(STANDARD_INPUT, "standard input", source == "-"))
-                source = Paths(files_at(os.fspath(source)))
+                source = Paths(files_at(os.fspath(source), seen))
                 self.paths += source
             elif isinstance(source, bytes | dict) or hasattr(source, "columns") or not hasattr(source, "__iter__"):
                 raise ValueError(
@@ -141,29 +142,30 @@ class Corpus:
         other.reader = replace(self.reader, documents=documents or self.reader.documents)
         return other
 
-    def pieces(self, modes: Counter[str]) -> Iterator[Piece]:
+    def pieces(self, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
         for number in range(len(self.sources)):
-            yield from self.pieces_of(number, modes)
+            yield from self.pieces_of(number, modes, threads)
 
-    def pieces_of(self, number: int, modes: Counter[str]) -> Iterator[Piece]:
+    def pieces_of(self, number: int, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
         source = self.sources[number]
         is_files = isinstance(source, Paths)
         if number in self._spent:
             raise ValueError("this corpus is a generator or a pipe, and has been read already; pass a list or a file")
         if STANDARD_INPUT in source if is_files else isinstance(source, Iterator):
             self._spent.add(number)
-        return (self.reader.files if is_files else self.reader.items)(source, self.tokenizer, modes)
+        reader = replace(self.reader, threads=threads)
+        return (reader.files if is_files else reader.items)(source, self.tokenizer, modes)
 
     def encode(self, work: Work) -> Stream:
         """Read all of it into token ids."""
         modes: Counter[str] = Counter()
         sample = [path for path in self.paths[:: len(self.paths) // 16 + 1] if path != STANDARD_INPUT]
         size = sum(map(os.path.getsize, sample)) * len(self.paths) // max(len(sample), 1)
-        pieces, threads = self.pieces(modes), work.threads
+        pieces, threads = self.pieces(modes, work.threads), work.threads
         if threads > 1 and self.only_files and any(suffixes(path)[1] for path in sample):
             pieces, threads, size = read_ahead(pieces), threads - 1, 5 * size
         encoder = Encoder(self.tokenizer, threads)
-        stream = collect(encoder.runs(pieces), encoder, modes, size, work)
+        stream = collect(encoder.runs(pieces), encoder, modes, self.reader.documents, size, work)
         return stream if self.shuffle_seed is None else stream.shuffled(self.shuffle_seed)
 
 

@@ -15,6 +15,7 @@ from ri.corpus.plain import CHUNK, not_in_encoding
 from ri.corpus.tokenizer import MAX_WORD_BYTES, Tokenizer
 
 BREAK = np.uint32(2**32 - 1)  # between documents in a stream of ids
+FILLER = "q7zx0w9k4v2j"  # a word that no space has, which keeps a document without words from being dropped
 
 
 class Run(NamedTuple):
@@ -25,10 +26,13 @@ class Run(NamedTuple):
 
 
 class Encoder:
-    """Gives each word an id in order of first appearance. Every document ends in BREAK; none is empty."""
+    """Gives each word an id in order of first appearance. Every document ends in BREAK; none is empty.
 
-    def __init__(self, tokenizer: Tokenizer, threads: int) -> None:
-        self.tokenizer = tokenizer
+    With `keep_empty`, every line, record and item ends in FILLER, so that each has a place.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, threads: int, keep_empty: bool = False) -> None:
+        self.tokenizer, self.keep_empty = tokenizer, keep_empty
         self.scanner = tokenizer.scanner(threads)
         self._file_words = np.empty(0, np.uint32)
         self._open = False
@@ -54,8 +58,18 @@ class Encoder:
         if texts:
             yield Run(self.scan(texts))
 
+    def _not_parsed(self, name: str) -> ValueError:
+        words = "have tags, as in bank_NOUN" if self.tokenizer.pos else "are lemmas"
+        return ValueError(f"this model's words {words}, unlike those of {name}; pass CoNLL-U, or lists of such words")
+
+    @staticmethod
+    def _filled(text: Text) -> bytes:
+        return text.data if text.paragraphs else text.data.replace(b"\n", f" {FILLER}\n".encode())
+
     def scan(self, texts: list[Text]) -> np.ndarray:
-        data = b"".join([text.data for text in texts])
+        if self.tokenizer.pos or self.tokenizer.lemmas:
+            raise self._not_parsed(texts[0].name)
+        data = b"".join([self._filled(text) if self.keep_empty else text.data for text in texts])
         try:
             if self.tokenizer.function is None:
                 return self.scanner.scan(data)
@@ -76,16 +90,30 @@ class Encoder:
             documents[0] = "".join([*self._unfinished, documents[0]])
             self._unfinished.clear()
         self._unfinished.append(rest)
-        function, fold = self.tokenizer.function, self.tokenizer.fold
-        assert function is not None
-        lists = [function(fold(text.replace("\r", "\n").strip("\n"))) for text in documents if text.strip()]
-        if any(tokens is None or isinstance(tokens, str) for tokens in lists):
+        return self.scanner.take_tokens([self._tokens_of(document) for document in documents])
+
+    def _tokens_of(self, document: str) -> list[str]:
+        text = document.removesuffix(f" {FILLER}")
+        filler = [FILLER] if len(text) < len(document) else []
+        if not text.strip():
+            return filler
+        assert self.tokenizer.function is not None
+        tokens = self.tokenizer.function(self.tokenizer.fold_whole(text.replace("\r", "\n").strip("\n")))
+        if tokens is None or isinstance(tokens, str):
             raise ValueError("a tokenizer must return a list of strings")
-        return self.scanner.take_tokens([list(tokens) for tokens in lists])
+        return [*tokens, *filler]
+
+    def _take_lists(self, piece: TokenLists) -> np.ndarray:
+        documents = [[*tokens, FILLER] for tokens in piece.documents] if self.keep_empty else piece.documents
+        known = len(self.scanner.words)
+        ids = self.scanner.take_tokens(documents)
+        if self.tokenizer.pos and any("_" not in word and word != FILLER for word in self.words(known).tolist()):
+            raise self._not_parsed(piece.name)
+        return ids
 
     def take(self, piece: TokenLists | Parsed) -> Run:
         if isinstance(piece, TokenLists):
-            return Run(self.scanner.take_tokens(piece.documents))
+            return Run(self._take_lists(piece))
         words = [word.encode()[:MAX_WORD_BYTES].decode(errors="ignore") or "_" for word in piece.new_words]
         new = Arena.of(words).ids_in(self.scanner.words).astype(np.uint32)
         self._file_words = new if piece.first else np.concatenate([self._file_words, new])

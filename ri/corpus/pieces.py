@@ -14,6 +14,8 @@ class Text(NamedTuple):
     data: bytes
     name: str
     line: int  # of its first byte
+    one_line: bool = False  # its line breaks are not lines of a file, as in a string or in JSON
+    paragraphs: bool = False  # blank stretches lie between its documents, and are none themselves
 
 
 class TokenLists(NamedTuple):

@@ -130,6 +130,12 @@ def documents_in(data: bytes, documents: str) -> bytes:
     return SOFT_BREAK.sub(b"\r", data) if documents == "paragraph" else data.replace(b"\n", b"\r")
 
 
+def text_of(data: bytes, documents: str, name: str, line: int, one_line: bool = False) -> Text:
+    """The piece that ends a file or a string, from text whose line ends are "\\n"."""
+    data = documents_in(data, documents)
+    return Text(data if data.endswith(b"\n") else data + b"\n", name, line, one_line, documents == "paragraph")
+
+
 def mode_of(head: bytes, documents: str, modes: Counter[str]) -> str:
     if documents == "auto":
         documents = "paragraph" if is_hard_wrapped(head) else "line"
@@ -143,12 +149,12 @@ def read_small(names: list[str], contents: list[bytes], documents: str, modes: C
     controls = np.flatnonzero(joined < 32)
     if documents in ("auto", "line") and np.all((joined[controls] == 10) & (joined[controls + 1] > 32)):
         modes["line"] += len(names)
-        yield from (Text(data + b"\n", name, 1) for name, data in zip(names, contents, strict=True))
+        yield from (text_of(data, "line", name, 1) for name, data in zip(names, contents, strict=True))
         return
     for name, data in zip(names, contents, strict=True):
         check_is_text(data, name)
         data = unix_lines(data)
-        yield Text(documents_in(data, mode_of(data, documents, modes)) + b"\n", name, 1)
+        yield text_of(data, mode_of(data, documents, modes), name, 1)
 
 
 def read_plain(chunks: Iterable[bytes], name: str, documents: str, modes: Counter[str]) -> Iterator[Text]:
@@ -158,6 +164,6 @@ def read_plain(chunks: Iterable[bytes], name: str, documents: str, modes: Counte
         mode = mode or mode_of(unix_lines(data[: 1 << 17]), documents, modes)
         cut = _safe_cut(data)
         data, rest = unix_lines(data[:cut]), data[cut:]
-        yield Text(documents_in(data, mode), name, line)
+        yield Text(documents_in(data, mode), name, line, paragraphs=mode == "paragraph")
         line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
-    yield Text(documents_in(unix_lines(rest), mode) + b"\n", name, line)
+    yield text_of(unix_lines(rest), mode, name, line)

@@ -33,6 +33,8 @@ class Reader:
     documents: str = "auto"
     encoding: str = "utf-8"
     format: str = "auto"
+    threads: int | None = None  # for unpacking
+    refuses_names: bool = True  # whether strings that name files are taken for a mistake
 
     def __post_init__(self) -> None:
         one_of("documents", self.documents, DOCUMENTS)
@@ -64,7 +66,7 @@ class Reader:
             if data is not None:
                 continue
             for source in members_of(path) if path.lower().endswith(".zip") else [Source(path)]:
-                with source.open() as file:
+                with source.open(self.threads) as file:
                     name = "standard input" if path == STANDARD_INPUT else source.name
                     yield from self.content(plain.utf8_chunks(file, name, self.encoding), name, tokenizer, modes)
         if names:
@@ -94,27 +96,28 @@ class Reader:
             else:
                 records = read_table(lines, name, self.column, kind == "tsv")
             for line, text in records:
-                yield from self._string(text, name, line)
+                yield from self._string(text, name, line, one_line=kind == "jsonl")
 
-    def _string(self, text: str, name: str, line: int) -> Iterable[Text]:
+    def _string(self, text: str, name: str, line: int, one_line: bool) -> Iterable[Text]:
         """A string is one document, unless `documents` asks for its lines or paragraphs."""
         data = text.encode(errors="replace")  # half of a surrogate pair is no part of a word
         mode = "file" if self.documents == "auto" else self.documents
         if len(data) <= plain.CHUNK:
-            return (Text(plain.documents_in(plain.unix_lines(data), mode) + b"\n", name, line),)
+            return (plain.text_of(plain.unix_lines(data), mode, name, line, one_line),)
         file = io.BytesIO(data)
         pieces = plain.read_plain(iter(lambda: file.read(plain.CHUNK), b""), name, mode, Counter())
-        return (piece._replace(line=piece.line + line - 1) for piece in pieces)
+        return (piece._replace(line=line if one_line else piece.line + line - 1, one_line=one_line) for piece in pieces)
 
     def items(self, items: Iterable[Any], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
         """The pieces of an iterable of strings, token lists or Path objects."""
         items = iter(items)
         head = list(islice(items, 5))
-        if head and all(isinstance(item, str) and len(item) < 1024 and os.path.isfile(item) for item in head):
+        if self.refuses_names and head and all(map(_names_a_file, head)):
             raise ValueError(
                 f"{head[0]!r} is a file name, but strings in a list are read as text; use ri.Corpus(*names)"
             )
         batch: list[list[str]] = []
+        seen: set[str] = set()
         number = size = 0
         for number, item in enumerate(chain(head, items), 1):
             tokens = _token_list(item, number)
@@ -125,11 +128,15 @@ class Reader:
                 batch.append(tokens)
                 size += len(tokens) + 1
             elif isinstance(item, str):
-                yield from self._string(item, ITERABLE, number)
+                yield from self._string(item, ITERABLE, number, one_line=True)
             else:
-                yield from self.files(files_at(os.fspath(item)), tokenizer, modes)
+                yield from self.files(files_at(os.fspath(item), seen), tokenizer, modes)
         if batch:
             yield TokenLists(batch, ITERABLE, number + 1 - len(batch))
+
+
+def _names_a_file(item: Any) -> bool:
+    return isinstance(item, str) and len(item) < 1024 and os.path.isfile(item)
 
 
 def _token_list(item: Any, number: int) -> list[str] | None:

@@ -134,7 +134,7 @@ def read_json_lines(lines: Iterator[str], name: str, column: str | None) -> Iter
     key = _text_column(samples, column, name)
     for number, record in chain(head, objects):
         text = record.get(key)
-        if isinstance(text, str):
-            yield number, text
-        elif text is not None:
+        if isinstance(text, str | None):
+            yield number, text or ""
+        else:
             raise ValueError(f"{name}, line {number}: {key!r} is {text!r:.40}, not text; choose another column")

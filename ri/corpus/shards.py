@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ri._support.files import suffixes
@@ -49,7 +49,7 @@ class Shard:
     def _pieces(self, modes: Counter[str]) -> Iterator[Piece]:
         for part in self.parts:
             if isinstance(part, str):
-                yield from self.reader.files([part], self.tokenizer, modes)
+                yield from replace(self.reader, threads=1).files([part], self.tokenizer, modes)
             elif isinstance(part, Span):
                 yield from part.pieces(modes)
             else:
@@ -58,7 +58,7 @@ class Shard:
     def encode(self, work: Work) -> Stream:
         modes: Counter[str] = Counter()
         encoder = Encoder(self.tokenizer, work.threads)
-        return collect(encoder.runs(self._pieces(modes)), encoder, modes, self.size, work)
+        return collect(encoder.runs(self._pieces(modes)), encoder, modes, self.reader.documents, self.size, work)
 
 
 def _spans(path: str, reader: Reader, size: int) -> Iterator[tuple[str | Span, int]]:
@@ -94,7 +94,7 @@ def _parts(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[tuple[str
                 yield piece._replace(data=piece.data[:cut]), weight * cut, cut > 0
                 if cut < len(piece.data):
                     line = piece.line + len(piece.data[:cut].splitlines())
-                    yield Text(piece.data[cut:], piece.name, line), weight * (len(piece.data) - cut), False
+                    yield piece._replace(data=piece.data[cut:], line=line), weight * (len(piece.data) - cut), False
             elif isinstance(piece, TokenLists):
                 yield piece, weight * 6 * sum(map(len, piece.documents)), True
             else:

@@ -26,7 +26,7 @@ class Source(NamedTuple):
     member: str = ""
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self, threads: int | None = None) -> Iterator[IO[bytes]]:
         with unpacking(self.name), ExitStack() as stack:
             if self.name == STANDARD_INPUT:
                 yield unpacked(sys.stdin.buffer)
@@ -40,7 +40,8 @@ class Source(NamedTuple):
                     raise ValueError(f"cannot read {self.name}: {error}; unpack it first") from None
             if suffixes(self.name)[1]:
                 large = self.archive is None and os.path.getsize(self.name) > LARGE_FILE
-                threads = thread_count(None) if large and self.name.lower().endswith(".xz") else 0
+                parallel = large and self.name.lower().endswith(".xz") and thread_count(threads) > 1
+                threads = thread_count(threads) if parallel else 0
                 file = io.BufferedReader(stack.enter_context(unpacked(file, threads=threads)))  # type: ignore[type-var]
             yield file
 
@@ -50,33 +51,42 @@ def _is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith((".ri", "~")) or name in CLUTTER
 
 
+def _is_new(real_path: str, seen: set[str]) -> bool:
+    is_new = real_path not in seen
+    seen.add(real_path)
+    return is_new
+
+
 def _walk(folder: str, seen: set[str]) -> Iterator[str]:
-    if (real := os.path.realpath(folder)) in seen:  # a link to a folder that was read already
+    if not _is_new(real := os.path.realpath(folder), seen):
         return
-    seen.add(real)
     with os.scandir(folder) as scan:
         entries = sorted([entry for entry in scan if not _is_clutter(entry.name)], key=attrgetter("name"))
     for entry in entries:
         if entry.is_dir():
             yield from _walk(entry.path, seen)
-        else:
+        elif _is_new(os.path.realpath(entry.path) if entry.is_symlink() else f"{real}{os.sep}{entry.name}", seen):
             yield entry.path
 
 
-def files_at(path: str) -> list[str]:
-    """The files that a path names, in a fixed order."""
-    path = os.path.expanduser(path)
-    if path == STANDARD_INPUT or (os.path.exists(path) and not os.path.isdir(path)):
-        return [path]
-    matches = [path] if os.path.isdir(path) else sorted(glob.glob(path[:4096], recursive=True))
+def files_at(path: str, seen: set[str] | None = None) -> list[str]:
+    """The files that a path names, in a fixed order, and each once. `seen` has the real paths met so far."""
+    path, seen = os.path.expanduser(path), set() if seen is None else seen
+    if path == STANDARD_INPUT:
+        return [path] if _is_new(path, seen) else []
+    matches = [path] if os.path.exists(path) else sorted(glob.glob(path[:4096], recursive=True))
     if not matches:
         hint = "to pass text itself, put it in a list" if " " in path else "check the path"
         raise FileNotFoundError(errno.ENOENT, f"no file or folder matches {path[:200]!r}; {hint}")
-    seen: set[str] = set()
-    found = [file for match in matches for file in (_walk(match, seen) if os.path.isdir(match) else [match])]
-    if not found:
+    found: list[str] = []
+    for match in matches:
+        if os.path.isdir(match):
+            found += _walk(match, seen)
+        elif _is_new(os.path.realpath(match), seen):
+            found.append(match)
+    if not found and all(os.path.isdir(match) and not any(_walk(match, set())) for match in matches):
         raise ValueError(f"{path} holds no files; name a folder with text in it")
-    return found if len(matches) == 1 else list(dict.fromkeys(found))
+    return found
 
 
 def members_of(path: str) -> Iterator[Source]:

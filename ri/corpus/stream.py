@@ -29,6 +29,7 @@ class Totals:
     skipped: int = 0  # runs too long to be words
     files: dict[str, int] = field(default_factory=dict)  # by what a document is in them
     versions: dict[str, str] = field(default_factory=dict)  # of Unicode and ICU
+    cut: str = "auto"  # the `documents` option of the first build, which later text follows
 
     def plus(self, other: Totals, sign: int = 1) -> Totals:
         files = Counter(self.files)
@@ -39,6 +40,7 @@ class Totals:
             max(self.skipped + sign * other.skipped, 0),
             dict(+files),
             other.versions | self.versions,
+            self.cut,
         )
 
 
@@ -122,7 +124,7 @@ def _arcs_of(run: Run, relations: dict[str, int], offset: int) -> np.ndarray:
     return arcs
 
 
-def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], size: int, work: Work) -> Stream:
+def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], cut: str, size: int, work: Work) -> Stream:
     """Read a corpus of about `size` bytes to its end."""
     ids, arcs = work.spool(2 * size + 4096), work.spool()
     ids.append(np.array([BREAK]))
@@ -141,5 +143,5 @@ def collect(runs: Iterable[Run], encoder: Encoder, modes: Counter[str], size: in
     versions = {"unicode": unicodedata.unidata_version}
     if "icu4py" in sys.modules and words.data.max(initial=0) >= 0xE0:  # where the unspaced scripts start
         versions["icu"] = sys.modules["icu4py"].icu_version
-    totals = Totals(ids.size // 4 - 1 - tokens, tokens, encoder.scanner.skipped, dict(modes), versions)
+    totals = Totals(ids.size // 4 - 1 - tokens, tokens, encoder.scanner.skipped, dict(modes), versions, cut)
     return Stream(ids.finish(np.uint32), words, frequency[: len(words)], totals, arcs.finish(ARC), (*relations,))

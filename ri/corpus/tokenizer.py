@@ -75,6 +75,7 @@ def _pattern(name: str) -> re.Pattern[str]:
             "unspaced": f"[{UNSPACED}]",
             "long": rf"(?<!\S)\S{{{MAX_WORD_BYTES // 4},}}",
             "marks": rf"[^\w\s]{{{MAX_WORD_BYTES // 4},}}",
+            "stretch": rf"([^\w\s]{{{MAX_WORD_BYTES}}})",
             "script_edges": rf"(?<=[{UNSPACED}])['\-.,]?(?=[^\s{UNSPACED}])|(?<=[^\s{UNSPACED}])(?=[{UNSPACED}])",
         }[name]
     )
@@ -86,6 +87,13 @@ def _bounded(match: re.Match[str]) -> str:
     if not _pattern("unspaced").search(run) or _pattern("marks").search(run):
         return run if len(run.encode()) <= 3 * MAX_WORD_BYTES else OVERLONG
     return " ".join(run[at : at + SEGMENT_LENGTH] for at in range(0, len(run), SEGMENT_LENGTH))
+
+
+def _composed(text: str) -> str:
+    """NFC, whose time is the square of a run of marks. So an absurdly long run is taken in stretches."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize("NFC", part) for part in _pattern("stretch").split(text))
 
 
 def _segmented(text: str) -> str:
@@ -122,12 +130,16 @@ class Tokenizer:
 
     def fold(self, text: str) -> str:
         """NFC, and lower case if that is asked for."""
-        text = unicodedata.normalize("NFC", _pattern("long").sub(_bounded, text))
+        return self.fold_whole(_pattern("long").sub(_bounded, text))
+
+    def fold_whole(self, text: str) -> str:
+        """The same for a tokenizer function, which must get even the longest run as it is."""
+        text = _composed(text)
         if not self.lowercase:
             return text
         if self.turkic:
             text = text.replace("I", "ı")
-        return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
+        return _composed(text.replace("İ", "i").lower())
 
     def spell(self, word: str) -> str:
         """A word that someone else cut out, as this tokenizer would spell it."""

@@ -28,10 +28,10 @@ class Profile:
             chosen.rows,
             chosen.columns,
             self.kind.scale,
-            work,
             parts=chosen.parts,
             symmetric=self.kind.symmetric,
         )
+        self._own_terms: list[Terms] = []
 
     @cached_property
     def names(self) -> Arena:
@@ -41,11 +41,11 @@ class Profile:
     def context_ids(self) -> dict[str, int]:
         return {label: i for i, label in enumerate(self.labels(np.arange(len(self.selection.columns))))}
 
-    def _part_terms(self, view: View, frequency: np.ndarray, part: int) -> Terms:
+    def _part_terms(self, view: View, frequency: np.ndarray, part: int, work: Work) -> Terms:
         """The terms of one part. Its words are those of `view`, and its contexts are this profile's."""
 
         def sums(measure: Measure) -> tuple[np.ndarray, np.ndarray]:
-            return view.sums(measure, part)[0], self.view.sums(measure, part)[1]
+            return view.sums(measure, part, work)[0], self.view.sums(measure, part, work)[1]
 
         in_part = self.view.parts == part
         shape = len(self.words), int(np.count_nonzero(in_part))
@@ -53,25 +53,22 @@ class Profile:
         terms = weighting.terms(self.scheme, sums, shape, frequency, contexts, len(self.tally.words))
         return terms._replace(factor=self.scheme.part_weights[part])
 
-    def _terms(self, view: View, frequency: np.ndarray) -> list[Terms]:
-        return [self._part_terms(view, frequency, part) for part in range(len(self.scheme.part_weights))]
-
-    @cached_property
-    def terms(self) -> list[Terms]:
-        return self._terms(self.view, self.frequency)
+    def _terms(self, view: View, frequency: np.ndarray, work: Work) -> list[Terms]:
+        return [self._part_terms(view, frequency, part, work) for part in range(len(self.scheme.part_weights))]
 
     def weights_of_new(self, counts: Packed, frequency: np.ndarray, work: Work) -> Weights:
         """The weights of other words, whose counts have a column for each of these contexts."""
         rows, columns = np.arange(len(counts)), np.arange(counts.columns)
-        view = View(counts, rows, columns, self.kind.scale, work, parts=self.view.parts)
-        return view.weigh(self._terms(view, frequency))
+        view = View(counts, rows, columns, self.kind.scale, parts=self.view.parts)
+        return view.weigh(self._terms(view, frequency, work), work)
 
-    def weights(self, rows: np.ndarray | None = None) -> Weights:
-        return self.view.weigh(self.terms, rows)
+    def weights(self, work: Work, rows: np.ndarray | None = None) -> Weights:
+        self._own_terms = self._own_terms or self._terms(self.view, self.frequency, work)
+        return self.view.weigh(self._own_terms, work, rows)
 
-    def counts(self, rows: np.ndarray | None = None) -> Weights:
+    def counts(self, work: Work, rows: np.ndarray | None = None) -> Weights:
         """The counts, decayed but not weighted."""
-        return self.view.weigh([Terms(Form.PRODUCT)] * len(self.scheme.part_weights), rows)
+        return self.view.weigh([Terms(Form.PRODUCT)] * len(self.scheme.part_weights), work, rows)
 
     def labels(self, contexts: np.ndarray) -> list[str]:
         return self.kind.labels(self.names, contexts.astype(np.int64))

@@ -26,12 +26,11 @@ class View:
         rows: np.ndarray,
         columns: np.ndarray,
         scale: int,
-        work: Work,
         *,
         parts: np.ndarray | None = None,
         symmetric: bool = False,
     ) -> None:
-        self.counts, self.rows, self.columns, self.scale, self.work = counts, rows, columns, scale, work
+        self.counts, self.rows, self.columns, self.scale = counts, rows, columns, scale
         self.parts = np.zeros(len(columns), np.uint8) if parts is None else parts
         self._part_of = np.full(counts.columns, NO_PART, np.uint8)
         self._part_of[columns] = self.parts
@@ -39,15 +38,15 @@ class View:
         self._sums: dict[Measure, tuple[np.ndarray, np.ndarray]] = {}
         self._in_order = bool(np.all(columns[1:] > columns[:-1]))
 
-    def sums(self, measure: Measure, part: int) -> tuple[np.ndarray, np.ndarray]:
+    def sums(self, measure: Measure, part: int, work: Work) -> tuple[np.ndarray, np.ndarray]:
         """A measure of one part's counts, summed for each row and for each of its columns."""
         if measure not in self._sums:
-            self._sums[measure] = self._add_up(measure)
+            self._sums[measure] = self._add_up(measure, work)
         of_rows, of_columns = self._sums[measure]
         return of_rows[:, part], of_columns[self.parts == part]
 
-    def _add_up(self, measure: Measure) -> tuple[np.ndarray, np.ndarray]:
-        counts, work = self.counts, self.work
+    def _add_up(self, measure: Measure, work: Work) -> tuple[np.ndarray, np.ndarray]:
+        counts = self.counts
         running = offsets_of(counts.sizes(self.rows))
         threads = work.threads_for(running[-1])
         rows = np.zeros((len(self.rows), NO_PART), np.int64)
@@ -76,14 +75,14 @@ class View:
         factors = np.array([own.factor for own in terms])
         return FormulaWeigher(terms[0].form, context_of, of_columns, factors, *shared)
 
-    def weigh(self, terms: Sequence[Terms], chosen: np.ndarray | None = None) -> Weights:
+    def weigh(self, terms: Sequence[Terms], work: Work, chosen: np.ndarray | None = None) -> Weights:
         """The weights of all rows, or of the chosen ones, from the terms of each part."""
         some = slice(None) if chosen is None else chosen
         rows = self.rows[some]
         of_words = (np.broadcast_to(own.of_words, np.shape(own.of_words) or len(self.rows)) for own in terms)
         row_terms = np.stack([each[some] for each in of_words], axis=1, dtype=np.float64)
         constants = np.array([own.constant for own in terms])
-        shared = self.counts, rows, self._in_order, self.scale, self._part_of, row_terms, constants, self.work.threads
+        shared = self.counts, rows, self._in_order, self.scale, self._part_of, row_terms, constants, work.threads
         make = self._soft_weigher if terms[0].form == Form.SOFT_PMI else self._formula_weigher
         costs = self.counts.sizes(rows)
-        return write_weights(make(terms, *shared), costs, len(self.columns), "weighting", self.work, self.counts.data)
+        return write_weights(make(terms, *shared), costs, len(self.columns), "weighting", work, self.counts.data)

@@ -100,7 +100,7 @@ def filaments(space: Model, word: Word, k: K = 30, format: Format = "json") -> R
 @router.get("/contexts")
 def contexts(space: Model, word: Word, k: K = 15, relation: str | None = None, format: Format = "json") -> Response:
     """What a word typically occurs with."""
-    return reply(space.contexts(word, k, relation=relation), format, "contexts")
+    return reply(space.contexts(word, k, relation=relation, threads=1), format, "contexts")
 
 
 @router.get("/similarity")
@@ -113,7 +113,9 @@ def similarity(space: Model, a: Word, b: Word) -> Any:
 def explain(space: Model, a: Word, b: Word, k: K = 15, format: Format = "json") -> Response:
     """The shares of the cosine. The last row is their sum."""
     names = "context", "share", "count_a", "count_b"
-    return reply([dict(zip(names, row, strict=True)) for row in space.explain(a, b, k).rows()], format, "explain")
+    return reply(
+        [dict(zip(names, row, strict=True)) for row in space.explain(a, b, k, threads=1).rows()], format, "explain"
+    )
 
 
 @router.get("/calculate")

@@ -37,13 +37,13 @@ _calibrations: WeakKeyDictionary[Space, Calibration] = WeakKeyDictionary()
 _calibrating = threading.Lock()  # threads that ask at once must not each build a space
 
 
-def _document_ends(space: Space, totals: Totals) -> np.ndarray:
+def _document_ends(space: Space, totals: Totals, work: Work) -> np.ndarray:
     """Where to cut the shuffled words. Only a space whose contexts are documents knows their lengths.
 
     For the others, equal lengths leave the fewest words in a window, so the level errs on the high side.
     """
     if isinstance(space.method, Scheme) and space.method.context in BY_DOCUMENT:
-        lengths = space.profile.view.sums(Measure.COUNT, 0)[1]
+        lengths = space.profile(work).view.sums(Measure.COUNT, 0, work)[1]
     else:
         lengths = np.ones(totals.documents)
     ends = np.rint(np.cumsum(lengths) / lengths.sum() * totals.tokens).astype(np.int64)
@@ -61,7 +61,7 @@ def _shuffled_arcs(tally: Tally, rng: np.random.Generator) -> np.ndarray:
     return arcs
 
 
-def _shuffled_stream(space: Space, rng: np.random.Generator) -> Stream:
+def _shuffled_stream(space: Space, rng: np.random.Generator, work: Work) -> Stream:
     """The words of a space's corpus in random order. A trained space knows only those that it kept."""
     assert space.frequency is not None and space.origin.totals is not None
     if space.origin.counts is None:
@@ -75,13 +75,13 @@ def _shuffled_stream(space: Space, rng: np.random.Generator) -> Stream:
     require_room(BYTES_PER_TOKEN * totals.tokens, "shuffling this corpus", "take the level from a part of it")
     ids = np.repeat(np.arange(len(words), dtype=np.uint32), frequency)
     rng.shuffle(ids)
-    ids = np.insert(ids, np.append(0, _document_ends(space, totals)), BREAK)
+    ids = np.insert(ids, np.append(0, _document_ends(space, totals, work)), BREAK)
     return Stream(ids, words, frequency, totals, arcs, relations)
 
 
 def _shuffled_twin(space: Space, work: Work) -> Space:
     """What the space's method makes of those words. It needs their counts, and not the text."""
-    stream = _shuffled_stream(space, np.random.default_rng(0))
+    stream = _shuffled_stream(space, np.random.default_rng(0), work)
     corpus = Corpus([]).read_as(tokenizer=space.origin.tokenizer)
     return space.method.fit(*space.method.arranged(stream, corpus, work), corpus, work)
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ri._support.checks import whole
-from ri._support.table import Facts, Table, aligned, cell_text
+from ri._support.table import Facts, Table, aligned, cell_text, html_table
 from ri._support.work import Work
 from ri.corpus.corpus import CorpusLike
 from ri.geometry.baselines import Baseline, shuffled_space
@@ -74,6 +75,10 @@ class Survey(Facts):
 
     def __repr__(self) -> str:
         return "\n\n".join([*(aligned(*table) for table in self.tables()), *self.notes])
+
+    def _repr_html_(self) -> str:
+        tables = [html_table(*table) for table in self.tables()]
+        return "".join([*tables, *(f"<p>{html.escape(note)}</p>" for note in self.notes)])
 
 
 def _survey(points: Points, sample: int | None, radii: Any, seed: int, work: Work) -> dict[str, Any]:

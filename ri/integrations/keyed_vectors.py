@@ -18,13 +18,21 @@ def to_gensim(space: Space) -> Any:
     return vectors
 
 
+def _counts(vectors: Any, rows: list[int]) -> np.ndarray | None:
+    """The words' counts, if gensim has a true one for each."""
+    counts, size = vectors.expandos.get("count", ()), len(vectors.index_to_key)
+    if len(counts) < size:  # add_vectors gives its words none
+        return None
+    if np.array_equal(counts[rows], size - np.array(rows)):  # the stand-in for those of a file
+        return None
+    return counts[rows]
+
+
 def from_gensim(vectors: Any) -> Space:
     """A space from KeyedVectors, or from a model that has them."""
     vectors = getattr(vectors, "wv", vectors)
     if not hasattr(vectors, "index_to_key"):
         raise ValueError(f"expected gensim's KeyedVectors or a trained model, not {vectors!r:.60}")
     rows = [row for row, key in enumerate(vectors.index_to_key) if key is not None]  # None pads after duplicates
-    counts: Any = vectors.expandos["count"][rows] if "count" in vectors.expandos else None
-    if np.array_equal(counts, len(vectors.index_to_key) - np.array(rows)):  # gensim's stand-in for a file's
-        counts = None
-    return Space.from_vectors([str(vectors.index_to_key[row]) for row in rows], vectors.vectors[rows], counts=counts)
+    words = [str(vectors.index_to_key[row]) for row in rows]
+    return Space.from_vectors(words, vectors.vectors[rows], counts=_counts(vectors, rows))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ DEFAULT_DIM = 10_000
 def _listed(texts: Iterable[Any]) -> Any:
     if isinstance(texts, str):
         raise ValueError("expected a list of texts, not one string")
-    return texts if hasattr(texts, "columns") else list(texts)
+    return list(texts) if isinstance(texts, Iterator) else texts  # a Series keeps its index
 
 
 class Vectorizer(TransformerMixin, BaseEstimator):

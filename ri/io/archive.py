@@ -1,9 +1,13 @@
 """An uncompressed zip of aligned .npy members and one JSON member, which can be memory-mapped."""
 
+import encodings.cp437  # noqa: F401  # zipfile would import it late, when descriptors may have run out
+import errno
 import io
 import json
 import math
 import mmap
+import os
+import stat
 import struct
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -16,11 +20,16 @@ from numpy.lib import format as npy
 from zlib_ng.zlib_ng import crc32
 
 from ri._support.memory import release
+from ri._support.writing import ANYONE
 
 ALIGNMENT = 64
 HEADER = "model.json"
 PADDING_FIELD = 0xD935  # the extra field that Android's zipalign uses for the same purpose
 SLAB_BYTES = 1 << 24
+ADVICE: dict[int | None, str] = {
+    errno.EMFILE: "each open model holds a file, so open fewer at once, or raise `ulimit -n`",
+    errno.ENOMEM: "a model is mapped whole, so raise the limit on address space (`ulimit -v`)",
+}
 
 
 def _slabs(array: np.ndarray) -> Iterator[memoryview]:
@@ -66,17 +75,21 @@ class Archive:
         with open(path, "rb") as file, self.checking():
             self._data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
             self.size = len(self._data)
+            self.permissions = (os.fstat(file.fileno()).st_mode | stat.S_IRWXU) & ANYONE
             with zipfile.ZipFile(file) as archive:
                 self._members = {info.filename: info for info in archive.infolist()}
 
     @contextmanager
     def checking(self) -> Iterator[None]:
-        """Whatever goes wrong in making sense of the content is the file's fault."""
+        """Whatever goes wrong in making sense of the content is the file's fault, unless the system says otherwise."""
         try:
             yield
         except MemoryError:
             raise
         except Exception as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # which a wild offset gives
+                advice = ADVICE.get(error.errno, "try again")
+                raise OSError(error.errno, f"cannot open {self.path}: {error.strerror}; {advice}") from None
             problem = str(error) if isinstance(error, Damaged) else f"{type(error).__name__}: {error!s:.100}"
             raise ValueError(f"{self.path} is cut short or damaged ({problem}); copy or build it again") from None
 

@@ -13,22 +13,32 @@ from numpy.lib import format as npy
 
 from ri._native.decimals import format_rows
 from ri._support.checks import one_of, whole
-from ri._support.files import PathLike, check_writable, replacing, suffixes, unpacked
+from ri._support.files import PathLike, suffixes, unpacked
 from ri._support.memory import size_text
 from ri._support.work import Work
+from ri._support.writing import replacing
+from ri.io.kinds import check_replaceable, has_content, labels_path, would_be_lost
 from ri.space.space import Space
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "fasttext", "npz", "projector")
 EXTENSIONS = {".bin": "word2vec-binary", ".npz": "npz", ".tsv": "projector"}
-FORBIDDEN = {"npz": "\0", "projector": "[\t\n\r]|^ +$"}
+BLANK = r"\A[\s\ufeff]+\Z"  # the projector skips such a label, and so shifts all the later ones
+FORBIDDEN = {"npz": "\0", "projector": f"[\t\n\r]|{BLANK}"}
 SEPARATORS = "[ \t\n\r\v\f]"
 SLAB_NUMBERS = 1 << 19
+
+
+def format_for(path: str, format: str | None) -> str:
+    """The format as named, or else by the path's extension."""
+    return one_of("format", format or EXTENSIONS.get(suffixes(path)[0], "word2vec"), FORMATS)
 
 
 def _spelled(words: list[str], format: str, spaces: str | None) -> list[str]:
     forbidden = re.compile(FORBIDDEN.get(format, SEPARATORS))
     if spaces is not None:
         words = [re.sub(SEPARATORS, lambda _: spaces, word) for word in words]
+        if format == "projector":
+            words = [spaces * len(word) if re.match(BLANK, word) else word for word in words]
         if len(set(words)) < len(words):
             raise ValueError(f"with {spaces!r} for their spaces, two words would be the same; choose another mark")
     for word in words:
@@ -64,6 +74,7 @@ def export(
     dim: int | None = None,
     limit: int | None = None,
     spaces: str | None = None,
+    overwrite: bool = False,
     threads: int | None = None,
     progress: bool = False,
 ) -> None:
@@ -80,14 +91,18 @@ def export(
         Write only this many of the most frequent words.
     spaces
         What to write in place of white space inside a word.
+    overwrite
+        Replace a file that holds something other than word vectors.
     """
     path, work = os.fspath(path), Work.of(threads, progress)
-    extension, compression = suffixes(path)
-    format = one_of("format", format or EXTENSIONS.get(extension, "word2vec"), FORMATS)
+    format, compression = format_for(path, format), suffixes(path)[1]
     if compression and format in ("npz", "projector"):
         raise ValueError(f"{format} files are not read compressed; take .{compression} off the name")
     words = _spelled(space.words[: None if limit is None else whole("limit", limit, 1)], format, spaces)
-    check_writable(path)
+    check_replaceable(path, "word vectors", overwrite)
+    if format == "projector" and not overwrite and has_content(labels_path(path)) and not has_content(path):
+        raise would_be_lost(labels_path(path), f"the words of {path}")
+    permissions = space.origin.permissions
     size = len(words) * min(whole("dim", dim or space.dim, 1), space.dim) * (4 if format in ("npz", FORMATS[1]) else 11)
     free = shutil.disk_usage(os.path.dirname(os.path.abspath(path))).free
     if size / (3 if compression else 1) > free and (os.path.isfile(path) or not os.path.exists(path)):
@@ -99,7 +114,10 @@ def export(
         space = space.reduced(dim, threads=threads, progress=progress)
     ranges = work.slabs("writing", np.arange(len(words) + 1) * space.dim, SLAB_NUMBERS)
     slabs = (space.storage.vectors(np.arange(*span), Work(work.threads, work.memory, False)) for span in ranges)
-    with replacing(path) as raw, unpacked(raw, compression, "wb") if compression else nullcontext(raw) as file:
+    with (
+        replacing(path, permissions) as raw,
+        unpacked(raw, compression, "wb") if compression else nullcontext(raw) as file,
+    ):
         if format == "npz":
             _write_npz(file, words, slabs, space.dim)
             return
@@ -107,5 +125,5 @@ def export(
             file.write(b"%d %d\n" % (len(words), space.dim))
         _write_lines(file, words, slabs, format, work)
         if format == "projector":
-            with replacing(f"{os.path.splitext(path)[0]}.metadata.tsv") as labels:
+            with replacing(labels_path(path), permissions) as labels:
                 labels.write("".join(f"{word}\n" for word in words).encode())

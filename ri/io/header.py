@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from ri.corpus.reading import DOCUMENTS
 from ri.corpus.tokenizer import KINDS, RULES, Tokenizer
 from ri.methods.base import Method
 from ri.methods.registry import METHODS
@@ -37,7 +38,8 @@ def migrated(header: Header) -> Header:
     method = header["method"]
     if method and "weighting" in method:
         method = _method_from_format_1(method, header["tokenizer"]["pos"])
-    return header | {"method": method, "tokenizer": header["tokenizer"] | {"rules": 1}}
+    corpus = header["corpus"] and header["corpus"] | {"cut": "auto"}
+    return header | {"method": method, "corpus": corpus, "tokenizer": header["tokenizer"] | {"rules": 1}}
 
 
 def _unknown_in_method(record: dict[str, Any]) -> str | None:
@@ -67,6 +69,8 @@ def unknown_setting(header: Header) -> str | None:
     """Something in a header that only a later ri can know, in words."""
     if header["format_version"] > FORMAT_VERSION:
         return f"format version {header['format_version']}"
+    if header["corpus"] and header["corpus"]["cut"] not in DOCUMENTS:
+        return f"documents={header['corpus']['cut']!r:.60}"
     in_method = _unknown_in_method(header["method"]) if header["method"] else None
     return in_method or _unknown_in_tokenizer(header["tokenizer"])
 

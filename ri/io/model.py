@@ -8,7 +8,8 @@ import numpy as np
 
 from ri._support.arena import Arena
 from ri._support.checks import whole
-from ri._support.files import PathLike, replacing
+from ri._support.files import PathLike
+from ri._support.writing import replacing
 from ri.corpus.stream import Totals
 from ri.corpus.tokenizer import Tokenizer
 from ri.counts.contexts import contexts_of
@@ -17,6 +18,7 @@ from ri.counts.scheme import Scheme
 from ri.counts.tally import RELATION_BITS, Tally
 from ri.io.archive import Archive, require, write_archive
 from ri.io.header import FORMAT_VERSION, method_of, migrated, unknown_setting
+from ri.io.kinds import check_replaceable
 from ri.space.dense import Dense
 from ri.space.factored import Factored
 from ri.space.origin import Origin
@@ -44,10 +46,21 @@ def _tally_arrays(tally: Tally) -> dict[str, np.ndarray]:
     }
 
 
-def save(space: Space, path: PathLike) -> None:
-    """Write a space to one file. An earlier file at that path stays whole until the new one is."""
+def save(space: Space, path: PathLike, *, overwrite: bool = False) -> None:
+    """Write a space to one file. An earlier file at that path stays whole until the new one is.
+
+    Parameters
+    ----------
+    space : Space
+        If it comes from a model that others may not read, they may not read this one.
+    path : path
+        Where to write.
+    overwrite : bool
+        Replace a file that holds something other than a model.
+    """
     if not isinstance(space, Space):
         raise ValueError(f"save takes a space and then a path, not {space!r:.60} first")
+    check_replaceable(path, "a model", overwrite)
     origin, words = space.origin, space.lexicon.arena
     header = {
         "format_version": FORMAT_VERSION,
@@ -62,7 +75,7 @@ def save(space: Space, path: PathLike) -> None:
     if origin.counts is not None:
         header["relations"] = origin.tally.relations
         arrays |= _tally_arrays(origin.tally)
-    with replacing(path) as file:
+    with replacing(path, origin.permissions) as file:
         write_archive(file, header, {name: array for name, array in arrays.items() if array is not None})
 
 
@@ -77,7 +90,7 @@ def _words(archive: Archive, name: str) -> Arena:
 def _totals(corpus: dict[str, Any]) -> Totals:
     numbers = (whole(name, corpus[name], 0) for name in ("documents", "tokens", "skipped"))
     files = {mode: whole("files", count, 0) for mode, count in corpus["files"].items()}
-    return Totals(next(numbers), next(numbers), next(numbers), files, dict(corpus["versions"].items()))
+    return Totals(next(numbers), next(numbers), next(numbers), files, dict(corpus["versions"].items()), corpus["cut"])
 
 
 def _storage(archive: Archive, rows: int, dim: int) -> Storage:
@@ -128,6 +141,7 @@ def read_model(archive: Archive) -> Space:
         method = method_of(header)
         totals = _totals(header["corpus"]) if header["corpus"] else None
         origin = Origin(method, Tokenizer(**header["tokenizer"]), totals, None, (*map(float, header["losses"]),))
+        origin.permissions = archive.permissions
         words = _words(archive, "word")
         frequency = archive.array("frequency", np.int64, len(words)) if "frequency" in archive else None
         if isinstance(method, Scheme):

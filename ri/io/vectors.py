@@ -21,6 +21,7 @@ from ri.space.storage import MAX_DIM
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t]*(?:\r\n|\n|\r)")
 NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf|infinity)")
 LONGEST_WORD = 10_000
+SAMPLE_LINES = 20
 OTHER_FILES = {
     b"\xba\x16\x4f\x2f": "a whole fastText model; load the .vec file that comes with it",
     b"\x93NUMPY": "a matrix without words; use ri.Space.from_vectors(words, numpy.load(path))",
@@ -126,6 +127,25 @@ def space_of(words: list[bytes], values: np.ndarray, name: str) -> Space:
     return Space(Arena.of(words), dense_storage(values, Work.of(), copy=False), None, Origin())
 
 
+def looks_like_vectors(sample: bytes) -> bool:
+    """Whether some first lines are those of a vector file, and not of a text or a table."""
+    sample = sample.removeprefix(codecs.BOM_UTF8)
+    if header := HEADER.match(sample):
+        dim, body = int(header[2]), sample[header.end() :]
+        return bool(body.strip()) and (not _is_text(body, dim) or _trailing_numbers(body.splitlines()[0]) >= dim > 0)
+    lines = sample.splitlines()[:SAMPLE_LINES]
+    widths = {len(line.split()) for line in lines}
+    if len(widths) != 1 or min(widths) < 3 or b"\t" in sample:
+        return False
+    starts_with_word = any(not NUMBER.fullmatch(line.split()[0]) for line in lines)
+    return starts_with_word and {*map(_trailing_numbers, lines)} == {min(widths) - 1}
+
+
+def looks_like_projector(sample: bytes) -> bool:
+    """Whether some first lines are nothing but numbers between tabs."""
+    return all(NUMBER.fullmatch(cell) for line in sample.splitlines()[:SAMPLE_LINES] for cell in line.split(b"\t"))
+
+
 def read_vectors(file: IO[bytes], name: str) -> Space:
     head = file.read(CHUNK).removeprefix(codecs.BOM_UTF8)
     for start, kind in OTHER_FILES.items():
@@ -136,7 +156,7 @@ def read_vectors(file: IO[bytes], name: str) -> Space:
     else:
         while len(head.splitlines()) < 2 and len(head) < 32 * MAX_DIM and (more := file.read(4 * CHUNK)):
             head += more
-        widths = Counter(map(_trailing_numbers, [line for line in head.splitlines() if line.strip()][:20]))
+        widths = Counter(map(_trailing_numbers, [line for line in head.splitlines() if line.strip()][:SAMPLE_LINES]))
         stated, dim = None, max(widths, key=widths.__getitem__, default=0)
     if not 0 < dim <= MAX_DIM:
         raise ValueError(f"{name}, line 1: this is neither a model nor word vectors; to make a model, use ri build")

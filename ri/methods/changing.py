@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ri._support.options import settings_text
 from ri._support.work import Work
-from ri.corpus.corpus import CorpusLike, as_corpus
+from ri.corpus.corpus import CorpusLike
 from ri.counts.contexts import contexts_of
 from ri.counts.merging import NotAdded, combine
 from ri.counts.tally import Tally
@@ -24,9 +24,17 @@ def count_method_of(space: Space) -> CountMethod:
     return method
 
 
+def _derived(sources: list[Space], method: CountMethod, tally: Tally, name: str, work: Work) -> Space:
+    """The space of some counts, as private as the most private of the spaces that they came from."""
+    space = method.from_tally(tally, name, work)
+    for source in sources:
+        space.origin.permissions &= source.origin.permissions
+    return space
+
+
 def _counted(space: Space, corpus: CorpusLike, work: Work) -> tuple[Tally, str]:
     method = count_method_of(space)
-    text = method.prepare(as_corpus(corpus, space.origin.tokenizer))
+    text = method.prepare(space.origin.read_alike(corpus))
     stream = text.encode(work)
     if not stream.totals.tokens:
         raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
@@ -44,7 +52,7 @@ def update(
     """A new space with more text in it. Rare words keep their counts, and enter once they have enough."""
     method, work = count_method_of(space), Work.of(threads, progress, memory)
     tally = combine([space.origin.tally, _counted(space, corpus, work)[0]], contexts_of(method), work)
-    return method.from_tally(tally, "the updated text", work)
+    return _derived([space], method, tally, "the updated text", work)
 
 
 def forget(
@@ -63,7 +71,7 @@ def forget(
         tally = combine([space.origin.tally, other], contexts_of(method), work, -1)
     except NotAdded as error:
         raise ValueError(f"cannot forget {name}: {error}; pass whole documents, cut as they were added") from None
-    return method.from_tally(tally, "the text that is left", work)
+    return _derived([space], method, tally, "the text that is left", work)
 
 
 def check_alike(a: Space, b: Space, purpose: str, names: Iterable[str] | None = None) -> None:
@@ -93,7 +101,7 @@ def merge(
         check_alike(spaces[0], other, "merge")
     method = count_method_of(spaces[0])
     tally = combine([space.origin.tally for space in spaces], contexts_of(method), work)
-    return method.from_tally(tally, "the merged text", work)
+    return _derived(spaces, method, tally, "the merged text", work)
 
 
 def rebuild(
@@ -136,4 +144,4 @@ def rebuild(
             f"this model was counted with {settings_text(counted)}, and other contexts need the text; "
             f"give the method those settings in place of {settings_text(method.counting())}, or build from the text"
         )
-    return method.from_tally(space.origin.tally, "the model", Work.of(threads, progress, memory))
+    return _derived([space], method, space.origin.tally, "the model", Work.of(threads, progress, memory))

@@ -51,7 +51,7 @@ class GloVe(TrainedMethod):
 
     def _counts(self, stream: Stream, kept: int, work: Work) -> Weights:
         windows, rows = Windows(Scheme(window=self.window, decay="harmonic")), np.arange(kept)
-        return View(windows.counts(stream, work), rows, rows, windows.scale, work).weigh([Terms(Form.PRODUCT)])
+        return View(windows.counts(stream, work), rows, rows, windows.scale).weigh([Terms(Form.PRODUCT)], work)
 
     def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
         rng, counts = np.random.default_rng(self.seed), self._counts(stream, kept, work)

@@ -33,7 +33,7 @@ def _weights(model: Profile, tally: Tally, word: int, work: Work) -> Weights:
     unfiltered = replace(model.scheme, min_count=1, stop_words=(), stop_contexts=0)
     order = np.roll(np.arange(len(tally.words)), -word)
     new = Profile(tally, unfiltered, order, work)
-    contexts = new.counts(np.zeros(1, np.int64)).cells["context"]
+    contexts = new.counts(work, np.zeros(1, np.int64)).cells["context"]
     known = np.array([model.context_ids.get(label, -1) for label in new.labels(contexts)], np.int64)
     new_column = np.full(new.selection.counts.columns, -1)
     new_column[new.selection.columns[contexts]] = known
@@ -45,7 +45,7 @@ def _weights(model: Profile, tally: Tally, word: int, work: Work) -> Weights:
 
 def _from_contexts(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
     """The vector that a build would give the word, before any SVD or back-off."""
-    method, model = space.method, space.profile
+    method, model = space.method, space.profile(work)
     weights = _weights(model, contexts_of(method).count(stream, space.origin.tokenizer, work), word, work)
     row = Factored.of(weights)
     if isinstance(method, RandomIndexing):
@@ -57,12 +57,13 @@ def _from_contexts(space: Space, stream: Stream, word: int, work: Work) -> np.nd
 def _from_surroundings(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
     """The sum of the unit vectors of the words nearby, less the direction that any text has."""
     tally = Windows(SURROUNDINGS).count(stream, space.origin.tokenizer, work)
-    cells = Profile(tally, SURROUNDINGS, np.arange(len(tally.words)), work).counts(np.array([word])).cells
+    cells = Profile(tally, SURROUNDINGS, np.arange(len(tally.words)), work).counts(work, np.array([word])).cells
     cells = cells[cells["context"] != word]
     rows = np.array([*map(space.lexicon.find, tally.words.take(cells["context"]).tolist())], np.int64)
     known = rows >= 0
     amounts = cells["weight"][known] * space.word_weights()[rows[known]]
-    return space.storage.unit_sum(rows[known], amounts, work) - np.float32(amounts.sum()) * space.common_direction
+    common = np.float32(amounts.sum()) * space.common_direction(work)
+    return space.storage.unit_sum(rows[known], amounts, work) - common
 
 
 def _blended(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
@@ -82,10 +83,11 @@ def _blended(space: Space, stream: Stream, word: int, work: Work) -> np.ndarray:
 
 def _among_anchors(space: Space, stream: Stream, word: int, itself: int, work: Work) -> np.ndarray:
     """For an SVD: find the nearest words before the reduction, and take their mean after it."""
-    vector = _blended(space.unreduced, stream, word, work)
+    unreduced = space.unreduced(work)
+    vector = _blended(unreduced, stream, word, work)
     if not vector.any():
         return np.zeros(space.dim, np.float32)
-    cosines = space.unreduced.storage.cosines(vector, work)
+    cosines = unreduced.storage.cosines(vector, work)
     if itself >= 0:
         cosines[itself] = np.nan
     rows, cosines = _native.cosines.largest(cosines, min(ANCHORS, len(space)))

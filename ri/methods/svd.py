@@ -14,7 +14,7 @@ from ri.counts.scheme import BY_DOCUMENT, Scheme
 from ri.methods.base import CountMethod
 from ri.space.dense import Dense
 from ri.space.factored import Factored
-from ri.space.spectral import principal
+from ri.space.spectral import NOISE, principal
 from ri.space.storage import Storage
 
 MAX_RANK = 10_000
@@ -55,7 +55,7 @@ class SVD(CountMethod):
         self._check_rank(shape[0], "words")
         self._check_rank(shape[1], "contexts")
         scaled, values = principal(Factored.of(weights), rank, self.seed, work)
-        real = values > 1e-3 * values[0]  # float32 leaves only noise below that
+        real = values > NOISE * values[0]
         signs = np.where(scaled.max(axis=0) >= -scaled.min(axis=0), 1, -1)
         factors = (real * signs * np.where(real, values, 1) ** (self.power - 1)).astype(np.float32)
         return Dense(values=scaled[:, self.drop :] * factors[self.drop :]).measured(work)

@@ -102,5 +102,5 @@ def backed_off(profile: Profile, weights: Weights, work: Work) -> Weights:
 
 def final_weights(profile: Profile, work: Work) -> Weights:
     """The weights that a space is made of: each word's own, and then back-off if it was asked for."""
-    weights = profile.weights()
+    weights = profile.weights(work)
     return backed_off(profile, weights, work) if profile.scheme.back_off else weights

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,24 +23,26 @@ from ri.counts.weighting import Terms
 if TYPE_CHECKING:
     from ri.space.space import Space
 
-FILLER = "q7zx0w9k4v2j"  # a word that no space has, which keeps an empty text from being dropped
 
-
-def _filled(texts: Iterable[Any], function: Callable[[str], Iterable[str]] | None, space: Space) -> Iterator[Any]:
-    for text in texts:
-        if isinstance(text, str) and function is None:
-            yield f"{FILLER} {text}"
-        elif isinstance(text, str) and function:
-            yield [FILLER, *function(space.origin.tokenizer.fold(text))]
-        else:
-            yield [FILLER, *text] if isinstance(text, list | tuple) else text
+def _corpus_of(space: Space, texts: Any, function: Callable[[str], Iterable[str]] | None) -> Corpus:
+    """The texts, read as the space's own were."""
+    corpus, tokenizer = texts, space.origin.tokenizer
+    if not isinstance(texts, Corpus):
+        corpus = Corpus(texts)
+        corpus.reader = replace(corpus.reader, refuses_names=False)
+        if function is not None:
+            return corpus.read_as(tokenizer=replace(tokenizer, kind="callable", function=function))
+    corpus = as_corpus(corpus, tokenizer)
+    if space.origin.totals is None and space.lexicon.has_capitals:  # imported, so look words up as they stand first
+        return corpus.read_as(tokenizer=replace(tokenizer, lowercase=False))
+    return corpus
 
 
 def _counts(space: Space, corpus: Corpus, usable: np.ndarray, work: Work) -> tuple[Packed, np.ndarray]:
     """How often each document has each of the usable words, and how many of them in all."""
-    encoder, rows = Encoder(corpus.tokenizer, work.threads), np.empty(0, np.int32)
+    encoder, rows = Encoder(corpus.tokenizer, work.threads, keep_empty=True), np.empty(0, np.int32)
     usable, parts, ends, size = np.append(usable, False), [rows], [np.zeros(1, np.int64)], 0
-    for run in encoder.runs(corpus.pieces(Counter())):
+    for run in encoder.runs(corpus.pieces(Counter(), work.threads)):
         new = np.array([*map(space.lexicon.find, encoder.words(len(rows)).tolist())], np.int32)
         rows = np.concatenate([rows, np.where(usable[new], new, np.int32(-1))])
         found = np.append(rows, np.int32(-1)).take(run.ids, mode="clip")
@@ -56,16 +59,12 @@ def _counts(space: Space, corpus: Corpus, usable: np.ndarray, work: Work) -> tup
 def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, work: Work) -> np.ndarray:
     if isinstance(texts, str):
         raise ValueError("embed takes a list of texts; for one, use embed([text])[0]")
-    if not isinstance(texts, Corpus):
-        items = texts if hasattr(texts, "columns") else _filled(texts, tokenizer, space)
-        texts = Corpus(items, tokenizer=tokenizer or "words")
-        texts = texts.read_as(tokenizer=space.origin.tokenizer) if tokenizer else texts
     plain = one_of("weighting", weighting, ("frequency", "none")) == "none"
     weights = np.ones(len(space)) if plain else space.word_weights()
     scales = space.storage.scales
-    counts, sizes = _counts(space, as_corpus(texts, space.origin.tokenizer), np.isfinite(scales), work)
+    counts, sizes = _counts(space, _corpus_of(space, texts, tokenizer), np.isfinite(scales), work)
     require_room(4 * len(counts) * space.dim, f"{len(counts):,} document vectors", "embed fewer at a time")
-    view = View(counts, np.arange(len(counts)), np.arange(len(space)), 1, work)
-    terms = view.weigh([Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), weights)])
+    view = View(counts, np.arange(len(counts)), np.arange(len(space)), 1)
+    terms = view.weigh([Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), weights)], work)
     terms.cells["weight"] *= scales[terms.cells["context"]]  # only now, as weighing drops what is tiny
     return space.storage.sums(terms, work)

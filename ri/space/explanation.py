@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ri._support.table import Table, aligned, html_table
+from ri._support.work import Work
 from ri.counts.profile import Profile
 
 if TYPE_CHECKING:
@@ -54,15 +55,15 @@ class Explanation:
         return html_table(self.rows(), self._header())
 
 
-def _own(profile: Profile, row: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _own(profile: Profile, row: int, work: Work) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The contexts that carry weight in a row, their weights and their counts."""
-    weights, counts = profile.weights(np.array([row])).cells, profile.counts(np.array([row])).cells
+    weights, counts = profile.weights(work, np.array([row])).cells, profile.counts(work, np.array([row])).cells
     found = counts["weight"][np.searchsorted(counts["context"], weights["context"])]
     return weights["context"], weights["weight"].astype(np.float64), found
 
 
-def contexts(profile: Profile, row: int, k: int, relation: str | None) -> Table[Context]:
-    ids, weights, counts = _own(profile, row)
+def contexts(profile: Profile, row: int, k: int, relation: str | None, work: Work) -> Table[Context]:
+    ids, weights, counts = _own(profile, row, work)
     order = np.argsort(-weights, kind="stable")
     if relation is not None:
         known = profile.kind.relations(profile.tally)
@@ -74,11 +75,11 @@ def contexts(profile: Profile, row: int, k: int, relation: str | None) -> Table[
     return Table(map(Context, profile.labels(ids[order]), weights[order].tolist(), counts[order].tolist()))
 
 
-def explain(space: Space, a: str, b: str, k: int) -> Explanation:
-    profile, rows = space.profile, np.array([space.directed_row(a), space.directed_row(b)])
-    (ids_a, weights_a, counts_a), (ids_b, weights_b, counts_b) = (_own(profile, row) for row in rows)
+def explain(space: Space, a: str, b: str, k: int, work: Work) -> Explanation:
+    profile, rows = space.profile(work), np.array([space.directed_row(a), space.directed_row(b)])
+    (ids_a, weights_a, counts_a), (ids_b, weights_b, counts_b) = (_own(profile, row, work) for row in rows)
     shared, in_a, in_b = np.intersect1d(ids_a, ids_b, assume_unique=True, return_indices=True)
-    full_a, full_b = map(space.origin.weights_of(space.storage).row, rows)
+    full_a, full_b = map(space.origin.weights_of(space.storage, work).row, rows)
     _, at_a, at_b = np.intersect1d(full_a["context"], full_b["context"], assume_unique=True, return_indices=True)
     values_a, values_b = (cells["weight"].astype(np.float64) for cells in (full_a, full_b))
     unit = 1 / np.sqrt(np.sum(values_a**2) * np.sum(values_b**2))

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import islice
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -21,13 +22,27 @@ class UnknownWord(KeyError):
         return f"{self.word[:80]!r} is not in this space{hint}"
 
 
+class WordList(list[str]):
+    """A list that cannot be changed, since each word's place is the row of its vector."""
+
+    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise TypeError("the words of a space cannot be changed; use sorted(space.words) or list(space.words)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __delitem__ = __iadd__ = __imul__ = __setitem__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain list."""
+        return list, (list(self),)
+
+
 class Lexicon:
     def __init__(self, arena: Arena, tokenizer: Tokenizer) -> None:
         self.arena, self.tokenizer = arena, tokenizer
 
     @cached_property
     def words(self) -> list[str]:
-        return self.arena.tolist()
+        return WordList(self.arena.tolist())
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -43,6 +58,10 @@ class Lexicon:
     def loose_rows(self) -> dict[str, int]:
         """The first row of each of those."""
         return {word: row for row, word in reversed(list(enumerate(self.loose_words)))}
+
+    @cached_property
+    def has_capitals(self) -> bool:
+        return any(word != word.lower() for word in self.words)
 
     @cached_property
     def word_tags(self) -> np.ndarray:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from ri._support.work import Work
+from ri._support.writing import ANYONE
+from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
 from ri.corpus.stream import Totals
 from ri.corpus.tokenizer import Tokenizer
 from ri.counts.matrices import Weights
@@ -26,6 +27,16 @@ class Origin:
     totals: Totals | None = None
     counts: Tally | Callable[[], Tally] | None = None  # a saved model's are read when first needed
     losses: tuple[float, ...] = ()
+    permissions: int = ANYONE  # the most that a file made from this space may allow: no more than its sources did
+    _profile: Profile | None = field(default=None, init=False, repr=False)
+    _weights: Weights | None = field(default=None, init=False, repr=False)
+
+    def read_alike(self, corpus: CorpusLike) -> Corpus:
+        """A corpus with this space's tokenizer, and cut into documents as its text was unless it says otherwise."""
+        text = as_corpus(corpus, self.tokenizer)
+        if self.totals is None or text.reader.documents != "auto":
+            return text
+        return text.read_as(documents=self.totals.cut)
 
     def _no_counts(self) -> ValueError:
         kind = f"was trained by {type(self.method).__name__}" if self.method else "holds only vectors"
@@ -45,19 +56,27 @@ class Origin:
         self.counts = tally = counts() if callable(counts) else counts
         return tally
 
-    @cached_property
-    def profile(self) -> Profile:
-        tally = self.tally
-        kept = self.scheme.kept(tally.words, tally.frequency, tally.tokenizer, "the model")
-        return Profile(tally, self.scheme, kept, Work.of())
+    def profile(self, work: Work) -> Profile:
+        if self._profile is None:
+            tally = self.tally
+            kept = self.scheme.kept(tally.words, tally.frequency, tally.tokenizer, "the model")
+            self._profile = Profile(tally, self.scheme, kept, work)
+        return self._profile
 
-    @cached_property
-    def _weights(self) -> Weights:
-        return final_weights(self.profile, self.profile.view.work)
-
-    def weights_of(self, storage: Storage) -> Weights:
+    def weights_of(self, storage: Storage, work: Work) -> Weights:
         """The weights before any reduction. A dense storage has to have them worked out again."""
-        return storage.weights if isinstance(storage, Factored) else self._weights
+        if isinstance(storage, Factored):
+            return storage.weights
+        if self._weights is None:
+            self._weights = final_weights(self.profile(work), work)
+        return self._weights
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Origin, (self.method, self.tokenizer, self.totals, self.counts and self.tally, self.losses)
+        return Origin, (
+            self.method,
+            self.tokenizer,
+            self.totals,
+            self.counts and self.tally,
+            self.losses,
+            self.permissions,
+        )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -49,6 +48,11 @@ class Space(Facts):
         self.storage = storage
         self.frequency = frequency
         self.origin = origin
+        self._unreduced: Space | None = None
+        self._common_direction: np.ndarray | None = None
+        storage.freeze()
+        if frequency is not None:
+            frequency.flags.writeable = False
 
     @classmethod
     def from_vectors(cls, words: Iterable[str], matrix: Any, *, counts: Any = None) -> Space:
@@ -69,7 +73,7 @@ class Space(Facts):
 
     @property
     def words(self) -> list[str]:
-        """By falling count, ties by code point. Imported vectors keep their own order."""
+        """By falling count, ties by code point. Imported vectors keep their own order. It cannot be changed."""
         return self.lexicon.words
 
     @property
@@ -81,26 +85,28 @@ class Space(Facts):
         """The settings that built the space, or None for imported vectors."""
         return self.origin.method
 
-    @property
-    def profile(self) -> Profile:
-        """The counts and weights behind the vectors."""
-        profile, storage = self.origin.profile, self.storage
+    def profile(self, work: Work) -> Profile:
+        """Internal: the counts and weights behind the vectors."""
+        profile, storage = self.origin.profile(work), self.storage
         columns = len(profile.selection.columns)
         if len(profile.words) != len(self) or (isinstance(storage, Factored) and storage.weights.contexts != columns):
             raise ValueError("the model is damaged: its counts do not fit its vectors; build it again")
         return profile
 
-    @cached_property
-    def unreduced(self) -> Space:
+    def unreduced(self, work: Work) -> Space:
         """Internal: the space of the weights themselves, before any projection or SVD."""
-        storage = Factored.of(self.origin.weights_of(self.storage)).measured(Work.of())
-        return Space(self.lexicon.arena, storage, self.frequency, self.origin)
+        if self._unreduced is None:
+            storage = Factored.of(self.origin.weights_of(self.storage, work)).measured(work)
+            self._unreduced = Space(self.lexicon.arena, storage, self.frequency, self.origin)
+        return self._unreduced
 
-    @cached_property
-    def common_direction(self) -> np.ndarray:
+    def common_direction(self, work: Work) -> np.ndarray:
         """Internal: the mean unit vector of running text, with each word counted by its `word_weights`."""
-        amounts = self._shares() * self.word_weights()
-        return self.storage.unit_sum(np.arange(len(self)), amounts / max(amounts.sum(), SHORTEST), Work.of())
+        if self._common_direction is None:
+            amounts = self._shares() * self.word_weights()
+            amounts /= max(amounts.sum(), SHORTEST)
+            self._common_direction = self.storage.unit_sum(np.arange(len(self)), amounts, work)
+        return self._common_direction
 
     def __len__(self) -> int:
         return len(self.storage)
@@ -216,7 +222,7 @@ class Space(Facts):
         self, k: int = 10, *, threads: int | None = None, progress: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         """(indices, cosines) of every word's k nearest others. A missing neighbour is -1 and NaN."""
-        return self.storage.nearest(min(whole("k", k, 1), len(self) - 1), Work.of(threads, progress))
+        return self.storage.graph(min(whole("k", k, 1), len(self) - 1), Work.of(threads, progress))
 
     def combine(
         self, plus: Iterable[Query], minus: Iterable[Query] = (), k: int = 10, *, threads: int | None = None
@@ -241,20 +247,23 @@ class Space(Facts):
         target = self._unit(b) - self._unit(a) + self._unit(c)
         return self._table(rows, self.cosines(target, threads=threads)[rows])
 
-    def contexts(self, word: str, k: int = 10, *, relation: str | None = None) -> Table[Context]:
+    def contexts(
+        self, word: str, k: int = 10, *, relation: str | None = None, threads: int | None = None
+    ) -> Table[Context]:
         """What a word typically occurs with, heaviest first.
 
         `relation` keeps one kind, such as "before", "after", "-1" or "obj-of".
         """
         from ri.space.explanation import contexts
 
-        return contexts(self.profile, self.index(word), whole("k", k, 1), relation)
+        work = Work.of(threads)
+        return contexts(self.profile(work), self.index(word), whole("k", k, 1), relation, work)
 
-    def explain(self, a: str, b: str, k: int = 10) -> Explanation:
+    def explain(self, a: str, b: str, k: int = 10, *, threads: int | None = None) -> Explanation:
         """The shared contexts that make the cosine of two words. The shares add up to it."""
         from ri.space.explanation import explain
 
-        return explain(self, a, b, whole("k", k, 1))
+        return explain(self, a, b, whole("k", k, 1), Work.of(threads))
 
     def embed(
         self,
@@ -282,7 +291,8 @@ class Space(Facts):
         if whole("dim", dim, 1) >= self.dim:
             return self
         storage = dense_storage(principal(self.storage, min(dim, len(self)), 0, work)[0], work, copy=False)
-        return Space(self.lexicon.arena, storage, self.frequency, Origin(None, self.origin.tokenizer))
+        origin = Origin(None, self.origin.tokenizer, self.origin.totals, permissions=self.origin.permissions)
+        return Space(self.lexicon.arena, storage, self.frequency, origin)
 
     def word_weights(self) -> np.ndarray:
         """How much each word says about a text: a / (a + p), with a = 0.001 (Arora, Liang and Ma 2017).
@@ -292,14 +302,16 @@ class Space(Facts):
         return 1e-3 / (1e-3 + self._shares())
 
     def _shares(self) -> np.ndarray:
-        """Each word's share of the text."""
+        """Each word's share of the whole corpus, stop words and rare ones included."""
         counts = 1 / np.arange(1, len(self) + 1) if self.frequency is None else self.frequency
-        return counts / max(counts.sum(), 1)
+        tokens = self.origin.totals.tokens if self.origin.totals else counts.sum()
+        return counts / max(tokens, 1)
 
-    def to_sparse(self, *, weighted: bool = True) -> tuple[Any, list[str]]:
+    def to_sparse(self, *, weighted: bool = True, threads: int | None = None) -> tuple[Any, list[str]]:
         """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
-        profile = self.profile
-        matrix = self.origin.weights_of(self.storage) if weighted else profile.counts()
+        work = Work.of(threads)
+        profile = self.profile(work)
+        matrix = self.origin.weights_of(self.storage, work) if weighted else profile.counts(work)
         return matrix.to_scipy(), profile.labels(np.arange(matrix.contexts))
 
     def facts(self) -> list[tuple[str, Any]]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_DIM = 1 << 20
 SLAB_OPERATIONS = 1 << 25
+ROUNDING = 1e-6  # of a cosine, between working it out from one of its words and from the other
 SHORTEST = 1e-30  # a vector below this length has no direction that float32 can hold
 
 
@@ -59,6 +60,12 @@ class Storage:
 
     def matrix(self) -> Matrix:
         return _native.cosines.Matrix(*self.shape, self.scales, **self._arrays())
+
+    def freeze(self) -> None:
+        """Make the arrays read-only."""
+        for array in (self.lengths, *self._arrays().values()):
+            if array is not None:
+                array.flags.writeable = False
 
     def _release(self) -> None:
         for array in self._arrays().values():
@@ -129,6 +136,20 @@ class Storage:
         if k:
             self.sweep(reducer, queries, "neighbours", work, self._screened(k, work) if queries is None else None)
         return _native.cosines.unpack(reducer.heap_array)
+
+    def graph(self, k: int, work: Work) -> tuple[np.ndarray, np.ndarray]:
+        """Every row's k nearest, with ties going to the earlier row.
+
+        `nearest` works out each pair from one end, so twins before and after a row differ by rounding.
+        The few rows with such close cosines are searched again, from their own end alone.
+        """
+        rows, cosines = self.nearest(min(k + 1, len(self) - 1), work)
+        close = (cosines[:, :-1] - cosines[:, 1:] <= ROUNDING) & (cosines[:, :-1] != 0)
+        again = np.flatnonzero(close.any(axis=1))
+        rows, cosines = rows[:, :k].copy(), cosines[:, :k].copy()
+        if len(again):
+            rows[again], cosines[again] = self.nearest(k, work, again)
+        return rows, cosines
 
     def _screened(self, k: int, work: Work) -> Matrix | None:
         """A matrix that gives only upper bounds on its cosines, if that finds everyone's k nearest sooner."""
