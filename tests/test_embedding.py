@@ -18,6 +18,7 @@ def small(space):
     ("name", "content"),
     [
         ("a.csv", "id,text\n" + "".join(f"{i},{text}\n" for i, text in enumerate(TEXTS))),
+        ("a.csv", "text\n" + "".join(f"{text}\n" for text in TEXTS)),
         ("a.jsonl", "".join(f'{{"text": "{text}"}}\n' for text in TEXTS).replace('""', "null", 1)),
         ("a.txt", "".join(f"{text}\n" for text in TEXTS)),
         ("a.text", "".join(f"{text}\r\n" for text in TEXTS)),
@@ -25,7 +26,7 @@ def small(space):
 )
 def test_empty_records_and_lines_keep_their_rows(small, tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
-    corpus = ri.Corpus(tmp_path / name, column="text" if "id" in content or "{" in content else None)
+    corpus = ri.Corpus(tmp_path / name, column="text" if "text" in content else None)
     assert np.array_equal(small.embed(corpus), small.embed(TEXTS))
 
 
@@ -36,6 +37,7 @@ def test_empty_items_and_files_keep_their_rows(small, tmp_path):
         (tmp_path / f"{i}.txt").write_text(text)
     for texts in (ri.Corpus(TEXTS), [np.array(text.split()) for text in TEXTS], ri.Corpus(tmp_path, documents="file")):
         assert np.array_equal(small.embed(texts), expected)
+    assert np.array_equal(small.embed([tmp_path / f"{i}.txt" for i in (1, 4, 1)]), expected[[1, 4, 1]])
     assert np.array_equal(small.embed(TEXTS, tokenizer=str.split), expected)
 
 
@@ -49,11 +51,15 @@ def test_imported_words_are_looked_up_as_they_stand_and_then_in_lower_case():
     space = ri.Space.from_vectors(["Paris", "Bush", "bush", "the"], np.eye(4))
     found = space.embed(["Paris!", "Bush", "bush", "The"], weighting="none")
     assert np.array_equal(found, np.eye(4))
+    assert np.array_equal(space.embed(["Paris"], weighting="none", tokenizer=str.split), np.eye(4)[:1])
 
 
 def test_a_tagged_model_refuses_plain_words(planted, tmp_path):
     space = ri.build(ri.Corpus(treebank(tmp_path / "a.conllu", planted), pos=True))
-    assert space.embed([["sea1_X"]]).any()
+    assert space.embed([["sea1_X", "."]]).any() and space.embed(["sea1_X"], tokenizer=str.split).any()
+    assert ri.infer(space, "new", [["sea1_X", "new", "sea2_X"]]).any()
+    with pytest.raises(ValueError, match="'sea2' has none"):
+        ri.update(space, [["sea1_X", "sea2"]])
     for texts in (["sea1 sea2"], [["sea1", "sea2"]]):
         for call in (space.embed, lambda texts: ri.update(space, texts)):
             with pytest.raises(ValueError, match="words have tags"):

@@ -68,6 +68,7 @@ def test_a_failure_at_any_slab_leaves_a_sound_heap(name, space, tmp_path, monkey
             assert not os.listdir(tmp_path)
     finally:
         gc.unfreeze()
+        monkeypatch.undo()
     assert step > 0 and space.neighbors("sea1") == before
 
 

@@ -135,7 +135,9 @@ def test_filaments_follow_their_definition_and_part_two_uses(planted):
 
 def test_uses_are_not_hidden_by_a_form_that_shares_them(planted, run, tmp_path):
     names = {"sea0": "bank", "law0": "bank", "sea1": "banks", "law1": "banks"}
-    space = ri.build([[names.get(word, word) for word in document] for document in planted], ri.SVD(window=5, dim=20))
+    space = ri.build(
+        [[names.get(word, word) for word in document] for document in planted], ri.SVD(window=5, back_off=0.8, dim=20)
+    )
     assert "banks" in [node.word for node in geometry.filaments(space, "bank", 21).nodes]
     found = geometry.uses(space, "bank", 21)
     assert sum(use.size for use in found) == 20 and all(len({*map(topic_of, use.words)}) == 1 for use in found)

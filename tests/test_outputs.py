@@ -70,6 +70,11 @@ def test_the_projectors_labels_replace_no_table_of_the_users(space, tmp_path):
     (tmp_path / "books.metadata.tsv").write_text("title\tyear\n")
     with pytest.raises(FileExistsError, match=r"books\.metadata\.tsv"):
         ri.export(space, tmp_path / "books.tsv", dim=3)
+    ri.export(space, tmp_path / "books.vec", dim=3)
+    (tmp_path / "books.tsv").write_text("1\t2\n")
+    for name in ("books.vec", "books.tsv"):
+        with pytest.raises(FileExistsError):
+            ri.export(space, tmp_path / name, "projector", dim=3)
 
 
 def test_not_even_force_replaces_an_input(run, model, text_file, tmp_path):
@@ -98,7 +103,9 @@ def test_what_comes_from_a_private_model_is_private(run, model, text_file, tmp_p
     run("merge", model, private, "-o", tmp_path / "b")
     run("export", private, tmp_path / "c", "--dim", 3)
     ri.save(ri.rebuild(ri.load(private), ri.SVD(dim=3)), tmp_path / "d")
-    assert [mode(tmp_path / name) for name in "abcd"] == [0o600] * 4
+    run("export", tmp_path / "c", tmp_path / "again")
+    run("plot", private, "sea1", "--method", "pca", "-o", tmp_path / "map.svg")
+    assert {mode(tmp_path / name) for name in [*"abcd", "again", "map.svg"]} == {0o600}
     run("rebuild", model, "-o", tmp_path / "e")
     assert mode(tmp_path / "e") == mode(model)
 

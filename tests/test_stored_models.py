@@ -1,4 +1,4 @@
-"""Models that format version 1 wrote. Every later version must give the same answers: never write them again."""
+"""Models that each format version wrote. Every later version must give the same answers: never write them again."""
 
 import json
 from pathlib import Path
@@ -11,6 +11,7 @@ import ri
 
 MODELS = Path(__file__).with_name("models")
 ANSWERS = json.loads((MODELS / "answers.json").read_text("utf-8"))
+ANSWERS |= json.loads((MODELS / "answers-v2.json").read_text("utf-8"))
 UPDATED = json.loads((MODELS / "answers-after-update.json").read_text("utf-8"))
 
 

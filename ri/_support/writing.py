@@ -13,6 +13,12 @@ ANYONE = 0o666  # the permissions of a new file, before the umask
 OPEN_FILES = "/proc/self/fd"
 
 
+def permissions_from(source: PathLike) -> int:
+    """The most that a file made from another may allow. A pipe says nothing about that."""
+    mode = os.stat(source).st_mode
+    return (mode | stat.S_IRWXU) & ANYONE if stat.S_ISREG(mode) else ANYONE
+
+
 def _sibling(path: PathLike) -> tuple[str, str]:
     """The file that a path leads to, and a hidden name beside it."""
     target = os.path.realpath(path)

@@ -13,7 +13,7 @@ from ri.counts.scheme import WIDE_WINDOW, WINDOWED, Scheme
 from ri.methods.inference import inferred, surroundings
 from ri.space.space import Space
 
-STAND_IN = " _"  # for the one occurrence that a window is about; no tokenizer gives it
+STAND_IN = " _"  # for the one occurrence that a window is about; no tokenizer gives it, and it passes for tagged
 
 
 class Stage(NamedTuple):

@@ -65,7 +65,8 @@ def _distinct_documents(space: Space) -> int:
 def update(**options: Any) -> None:
     """Add text to a model. The result is what a build from all the text would give.
 
-    If the model has every one of the documents already, as after a retry, adding them needs --force.
+    If the model has every one of the documents already, as after a retry, adding them needs --force,
+    which also lets -o replace another kind of file.
     """
 
     def add(space: Space, text: Corpus) -> Space:

@@ -9,7 +9,7 @@ import numpy as np
 
 import ri
 from ri._support.files import suffixes
-from ri._support.writing import replacing
+from ri._support.writing import permissions_from, replacing
 from ri.cli.common import json_option, k_option, on_terminal, say, show, threads_option
 from ri.cli.outputs import check_output, force_option
 from ri.cli.settings import corpus_from, corpus_options
@@ -44,7 +44,7 @@ def geometry(model: str, corpus: tuple[str, ...], report: str | None, as_json: b
     survey = ri.geometry.survey(space, text, progress=on_terminal(), **settings)
     show(survey.summary(), as_json, repr(survey))
     if report:
-        with replacing(report) as file:
+        with replacing(report, permissions_from(os.path.expanduser(model))) as file:
             file.write(draw(survey, os.path.basename(model)).encode())
         say(f"Wrote {report}")
 
@@ -88,5 +88,5 @@ def plot(model: str, words: tuple[str, ...], output: str, listed: str | None, me
     check_output(output, "a picture", force, [model, listed] if listed else [model])
     lines = Path(listed).read_text("utf-8-sig").splitlines() if listed else []
     figure = map_figure(ri.load(model), [*words, *filter(None, map(str.strip, lines))], k, method)
-    with replacing(output) as file:
+    with replacing(output, permissions_from(os.path.expanduser(model))) as file:
         file.write(rendered(figure, format))

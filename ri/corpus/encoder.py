@@ -67,7 +67,7 @@ class Encoder:
         return text.data if text.paragraphs else text.data.replace(b"\n", f" {FILLER}\n".encode())
 
     def scan(self, texts: list[Text]) -> np.ndarray:
-        if self.tokenizer.pos or self.tokenizer.lemmas:
+        if (self.tokenizer.pos or self.tokenizer.lemmas) and self.tokenizer.function is None:
             raise self._not_parsed(texts[0].name)
         data = b"".join([self._filled(text) if self.keep_empty else text.data for text in texts])
         try:
@@ -105,10 +105,12 @@ class Encoder:
 
     def _take_lists(self, piece: TokenLists) -> np.ndarray:
         documents = [[*tokens, FILLER] for tokens in piece.documents] if self.keep_empty else piece.documents
-        known = len(self.scanner.words)
+        is_first = not len(self.scanner.words)
         ids = self.scanner.take_tokens(documents)
-        if self.tokenizer.pos and any("_" not in word and word != FILLER for word in self.words(known).tolist()):
-            raise self._not_parsed(piece.name)
+        if self.tokenizer.pos and is_first:
+            words = set(self.words().tolist()) - {FILLER}
+            if words and not any("_" in word for word in words):
+                raise self._not_parsed(piece.name)
         return ids
 
     def take(self, piece: TokenLists | Parsed) -> Run:

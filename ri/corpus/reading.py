@@ -117,7 +117,6 @@ class Reader:
                 f"{head[0]!r} is a file name, but strings in a list are read as text; use ri.Corpus(*names)"
             )
         batch: list[list[str]] = []
-        seen: set[str] = set()
         number = size = 0
         for number, item in enumerate(chain(head, items), 1):
             tokens = _token_list(item, number)
@@ -130,7 +129,7 @@ class Reader:
             elif isinstance(item, str):
                 yield from self._string(item, ITERABLE, number, one_line=True)
             else:
-                yield from self.files(files_at(os.fspath(item), seen), tokenizer, modes)
+                yield from self.files(files_at(os.fspath(item)), tokenizer, modes)
         if batch:
             yield TokenLists(batch, ITERABLE, number + 1 - len(batch))
 

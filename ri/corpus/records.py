@@ -95,7 +95,9 @@ def read_table(lines: Iterator[str], name: str, column: str | None, tabs: bool) 
             raise ValueError(f"{name}, line {line}: two columns are named {key!r}; rename one")
         index, width, line = header.index(key), len(header), skipped + reader.line_num + 1
         for row in reader:
-            if len(row) > index and (len(row) <= width or not _filled(row[width:])):
+            if width == 1 and not row:  # how a spreadsheet saves an empty cell of its only column
+                yield line, ""
+            elif len(row) > index and (len(row) <= width or not _filled(row[width:])):
                 if row != header:  # repeated where exports were joined
                     yield line, row[index]
             elif _filled(row):

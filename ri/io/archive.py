@@ -6,8 +6,6 @@ import io
 import json
 import math
 import mmap
-import os
-import stat
 import struct
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -20,7 +18,6 @@ from numpy.lib import format as npy
 from zlib_ng.zlib_ng import crc32
 
 from ri._support.memory import release
-from ri._support.writing import ANYONE
 
 ALIGNMENT = 64
 HEADER = "model.json"
@@ -75,7 +72,6 @@ class Archive:
         with open(path, "rb") as file, self.checking():
             self._data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
             self.size = len(self._data)
-            self.permissions = (os.fstat(file.fileno()).st_mode | stat.S_IRWXU) & ANYONE
             with zipfile.ZipFile(file) as archive:
                 self._members = {info.filename: info for info in archive.infolist()}
 

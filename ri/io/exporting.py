@@ -17,7 +17,7 @@ from ri._support.files import PathLike, suffixes, unpacked
 from ri._support.memory import size_text
 from ri._support.work import Work
 from ri._support.writing import replacing
-from ri.io.kinds import check_replaceable, has_content, labels_path, would_be_lost
+from ri.io.kinds import check_replaceable, has_content, holds_projector, labels_path, would_be_lost
 from ri.space.space import Space
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "fasttext", "npz", "projector")
@@ -100,7 +100,7 @@ def export(
         raise ValueError(f"{format} files are not read compressed; take .{compression} off the name")
     words = _spelled(space.words[: None if limit is None else whole("limit", limit, 1)], format, spaces)
     check_replaceable(path, "word vectors", overwrite)
-    if format == "projector" and not overwrite and has_content(labels_path(path)) and not has_content(path):
+    if format == "projector" and not overwrite and has_content(labels_path(path)) and not holds_projector(path):
         raise would_be_lost(labels_path(path), f"the words of {path}")
     permissions = space.origin.permissions
     size = len(words) * min(whole("dim", dim or space.dim, 1), space.dim) * (4 if format in ("npz", FORMATS[1]) else 11)

@@ -1,6 +1,7 @@
 """Telling what a file holds from its start, so that an output replaces only one of its own kind."""
 
 import os
+import re
 import zipfile
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ from ri.io.archive import HEADER
 
 SAMPLE_BYTES = 1 << 20
 ZIP_NAME_AT = 30  # where a zip file has the name of its first member
+NUMBERS = re.compile(rb"[-+.\de\t\n]+")
 PICTURES = (b"\x89PNG", b"%PDF")
 REPORT_TITLE = b"<title>The geometry of "
 
@@ -30,9 +32,16 @@ def holds_model(path: PathLike) -> bool:
     return head.startswith(b"PK") and head.startswith(HEADER.encode(), ZIP_NAME_AT)
 
 
+def holds_projector(path: PathLike) -> bool:
+    """Whether a file has only numbers between tabs, and one column of words beside it."""
+    if not has_content(path) or not has_content(labels_path(path)):
+        return False
+    return bool(NUMBERS.fullmatch(_head(path))) and b"\t" not in _head(labels_path(path))
+
+
 def holds_vectors(path: PathLike) -> bool:
     """Whether a file is one that `export` could have written."""
-    from ri.io.vectors import looks_like_projector, looks_like_vectors
+    from ri.io.vectors import looks_like_vectors
 
     try:
         with unpacking(os.fspath(path)):
@@ -45,7 +54,7 @@ def holds_vectors(path: PathLike) -> bool:
         return False
     if len(sample) == SAMPLE_BYTES:
         sample = sample[: sample.rfind(b"\n") + 1] or sample
-    return looks_like_vectors(sample) or (looks_like_projector(sample) and os.path.exists(labels_path(path)))
+    return looks_like_vectors(sample) or holds_projector(path)
 
 
 def holds_picture(path: PathLike) -> bool:

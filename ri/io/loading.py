@@ -6,6 +6,7 @@ import os
 import numpy as np
 
 from ri._support.files import PathLike, unpacked, unpacking
+from ri._support.writing import permissions_from
 from ri.io.archive import HEADER, Archive
 from ri.io.model import read_model
 from ri.space.space import Space
@@ -30,13 +31,20 @@ def _from_zip(path: str) -> Space:
         return read_vectors(file, source.name)
 
 
+def _read(file: io.BufferedReader, path: str) -> Space:
+    if file.peek(4).startswith(b"PK\x03\x04"):
+        return _from_zip(path)
+    from ri.io.vectors import read_vectors
+
+    with unpacking(path), unpacked(file) as content:
+        return read_vectors(io.BufferedReader(content) if content is not file else file, path)  # type: ignore[type-var]
+
+
 def load(path: PathLike) -> Space:
     """Open a model, which is memory-mapped, or read vectors from word2vec, GloVe, fastText or `export`."""
     path = os.path.expanduser(os.fspath(path))
+    permissions = permissions_from(path)
     with open(path, "rb") as file:
-        if file.peek(4).startswith(b"PK\x03\x04"):
-            return _from_zip(path)
-        from ri.io.vectors import read_vectors
-
-        with unpacking(path), unpacked(file) as content:
-            return read_vectors(io.BufferedReader(content) if content is not file else file, path)  # type: ignore[type-var]
+        space = _read(file, path)
+    space.origin.permissions = permissions
+    return space

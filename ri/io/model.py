@@ -141,7 +141,6 @@ def read_model(archive: Archive) -> Space:
         method = method_of(header)
         totals = _totals(header["corpus"]) if header["corpus"] else None
         origin = Origin(method, Tokenizer(**header["tokenizer"]), totals, None, (*map(float, header["losses"]),))
-        origin.permissions = archive.permissions
         words = _words(archive, "word")
         frequency = archive.array("frequency", np.int64, len(words)) if "frequency" in archive else None
         if isinstance(method, Scheme):

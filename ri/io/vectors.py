@@ -132,18 +132,14 @@ def looks_like_vectors(sample: bytes) -> bool:
     sample = sample.removeprefix(codecs.BOM_UTF8)
     if header := HEADER.match(sample):
         dim, body = int(header[2]), sample[header.end() :]
-        return bool(body.strip()) and (not _is_text(body, dim) or _trailing_numbers(body.splitlines()[0]) >= dim > 0)
+        is_binary = bool(body.translate(None, TEXT_BYTES))
+        return is_binary or (bool(body.strip()) and _trailing_numbers(body.splitlines()[0]) >= dim > 0)
     lines = sample.splitlines()[:SAMPLE_LINES]
     widths = {len(line.split()) for line in lines}
     if len(widths) != 1 or min(widths) < 3 or b"\t" in sample:
         return False
     starts_with_word = any(not NUMBER.fullmatch(line.split()[0]) for line in lines)
     return starts_with_word and {*map(_trailing_numbers, lines)} == {min(widths) - 1}
-
-
-def looks_like_projector(sample: bytes) -> bool:
-    """Whether some first lines are nothing but numbers between tabs."""
-    return all(NUMBER.fullmatch(cell) for line in sample.splitlines()[:SAMPLE_LINES] for cell in line.split(b"\t"))
 
 
 def read_vectors(file: IO[bytes], name: str) -> Space:

@@ -38,6 +38,8 @@ def _counted(space: Space, corpus: CorpusLike, work: Work) -> tuple[Tally, str]:
     stream = text.encode(work)
     if not stream.totals.tokens:
         raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
+    if text.tokenizer.pos and (untagged := [word for word in stream.words.tolist() if "_" not in word]):
+        raise ValueError(f"this model's words have tags, as in bank_NOUN, but {untagged[0]!r:.60} has none; tag it")
     return method.count(stream, text, work), text.name
 
 

@@ -25,16 +25,19 @@ if TYPE_CHECKING:
 
 
 def _corpus_of(space: Space, texts: Any, function: Callable[[str], Iterable[str]] | None) -> Corpus:
-    """The texts, read as the space's own were."""
-    corpus, tokenizer = texts, space.origin.tokenizer
-    if not isinstance(texts, Corpus):
+    """The texts, with the space's tokenizer."""
+    tokenizer = space.origin.tokenizer
+    if isinstance(texts, Corpus):
+        corpus = as_corpus(texts, tokenizer)
+    else:
         corpus = Corpus(texts)
         corpus.reader = replace(corpus.reader, refuses_names=False)
-        if function is not None:
-            return corpus.read_as(tokenizer=replace(tokenizer, kind="callable", function=function))
-    corpus = as_corpus(corpus, tokenizer)
+        if function is None:
+            corpus = as_corpus(corpus, tokenizer)
+        else:
+            corpus = corpus.read_as(tokenizer=replace(tokenizer, kind="callable", function=function))
     if space.origin.totals is None and space.lexicon.has_capitals:  # imported, so look words up as they stand first
-        return corpus.read_as(tokenizer=replace(tokenizer, lowercase=False))
+        return corpus.read_as(tokenizer=replace(corpus.tokenizer, lowercase=False))
     return corpus
 
 
