@@ -15,7 +15,10 @@ def update(inputs):
     yield Result("Adding 1% to general.txt, against a rebuild", *times, "<=", 1 / 3)
     ri.save(space, model)
     del space
-    times = (command("-m", "ri", *job, more, "-o", output) for job in (["update", model], ["build", inputs.general]))
+    times = (
+        command("-m", "ri", *job, more, "-o", output)
+        for job in (["update", "--force", model], ["build", inputs.general])
+    )
     yield Result("The same from file to file", *times, "<=", 0.5)
 
 

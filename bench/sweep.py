@@ -121,7 +121,7 @@ def commands(inputs):
         (["filaments", model, a, "--uses"], lambda: geometry.uses(space, a)),
         (["plot", model, a, "-o", f"{out}.png"], lambda: map_figure(space, [a], 40, "tsne").savefig(f"{out}.png")),
         (["evaluate", model, tests], lambda: ri.evaluate(space, tests)),
-        (["update", model, more, "-o", out], saved(ri.update, space, more)),
+        (["update", model, more, "-o", out, "--force"], saved(ri.update, space, more)),
         (["forget", model, more, "-o", out], saved(ri.forget, space, more)),
         (["merge", model, other, "-o", out], saved(ri.merge, [space, part])),
         (["rebuild", model, "--dim", 5000, "-o", out], saved(ri.rebuild, space, ri.RandomIndexing(dim=5000))),

@@ -8,6 +8,7 @@ import pytest
 from helpers import assert_same
 
 import ri
+from ri._support.work import Work
 from ri.io.archive import write_archive
 
 
@@ -90,6 +91,12 @@ def test_the_file_and_info_give_every_value_in_force(run, planted, tmp_path):
     assert (header["format_version"], header["tokenizer"]["rules"]) == (2, 1)
     info = run("info", tmp_path / "a.ri").stdout
     assert all(f"{name}={value!r}" in info for name, value in resolved.items())
+
+
+def test_wrong_lengths_cannot_lead_a_search_out_of_its_arrays(model, tmp_path):
+    space = ri.load(rewritten(model, tmp_path / "a.ri", lambda _, arrays: arrays["lengths"].fill(1e-3)))
+    rows = space.storage.nearest(3, Work.of(), np.array([5]))[0]
+    assert rows.tolist() == [[space.index(word) for word, _ in space.neighbors(space.words[5], 3)]]
 
 
 def test_a_killed_save_leaves_the_earlier_model(model, tmp_path):

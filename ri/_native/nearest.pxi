@@ -85,11 +85,15 @@ cdef class Nearest(Reducer):
         unlock(self.locks + owner)
         return bar
 
+    cdef inline float bar_of_row(self, int64_t row) noexcept nogil:
+        """NaN if rows have no heaps: wrong lengths can give a cosine above any number."""
+        return peek(self.bars + row) if self.mutual else NAN
+
     cdef inline void settle(self, const Tile* tile, int64_t r, uint32_t lanes, float* bars) noexcept nogil:
         """Offer the given lanes of one line to both their ends."""
         cdef const Layout* m = tile.screened
         cdef int64_t lane, query, row = tile.row + r
-        cdef float cosine, row_bar = peek(self.bars + row) if self.mutual else 2
+        cdef float cosine, row_bar = self.bar_of_row(row)
         while lanes:
             lane = lowest_bit(lanes)
             lanes &= lanes - 1
@@ -114,7 +118,7 @@ cdef class Nearest(Reducer):
         for i in range(LANES):
             bars[i] = peek(self.bars + tile.query + i)
         for r in range(tile.rows):
-            hits, row_bar = 0, splat(peek(self.bars + tile.row + r) if self.mutual else 2)
+            hits, row_bar = 0, splat(self.bar_of_row(tile.row + r))
             for v in range(VECS):
                 line = load(tile.cosines + r * LANES + v * WIDTH)
                 hits |= (at_least(line, load(bars + v * WIDTH)) | at_least(line, row_bar)) << v * WIDTH
