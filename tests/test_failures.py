@@ -86,8 +86,9 @@ def test_closed_standard_streams(closing, text_file, space, tmp_path):
 def test_a_closed_input_and_a_full_output_are_one_line(model, tmp_path):
     assert shell('build - -o "$1" <&-', tmp_path / "a.ri").stderr.startswith("Error: there are no words")
     if os.path.exists("/dev/full"):
-        done = shell('neighbors "$1" sea1 > /dev/full', model)
-        assert (done.returncode, done.stderr) == (1, "Error: No space left on device\n")
+        for command in ('neighbors "$1" sea1', "--help"):
+            done = shell(f"{command} > /dev/full", model)
+            assert (done.returncode, done.stderr) == (1, "Error: No space left on device\n")
 
 
 @pytest.mark.parametrize("unnamed_files", [True, False])

@@ -95,7 +95,11 @@ class _Commands(click.Group):
         _mend_streams()
         with _tidy_exits(), warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            return super().main(*arguments, **options)
+            try:
+                return super().main(*arguments, **options)
+            except OSError as error:  # in printing --help or --version, which come before `invoke`
+                _drop_unwritable_output()
+                raise SystemExit(f"Error: {_message(error)}") from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
