@@ -5,6 +5,7 @@ Reach those three as attributes, `_native.cosines.X`, so that `use` can swap the
 
 import os
 import sys
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -29,6 +30,7 @@ def _module_name(name: str, variant: str) -> str:
     return f"{__name__}.{name}" if variant == "baseline" else f"{__name__}.{name}_{variant}"
 
 
+@cache
 def variants() -> list[str]:
     """The instruction sets that this processor runs and this installation has, the best last."""
     return [each for each in cpu.variants() if all(find_spec(_module_name(name, each)) for name in VECTORISED)]

@@ -89,11 +89,15 @@ def _bounded(match: re.Match[str]) -> str:
     return " ".join(run[at : at + SEGMENT_LENGTH] for at in range(0, len(run), SEGMENT_LENGTH))
 
 
-def _composed(text: str) -> str:
-    """NFC, whose time is the square of a run of marks. So an absurdly long run is taken in stretches."""
+def _nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _nfc_in_stretches(text: str) -> str:
+    """The time of NFC is the square of a run of marks, so an absurdly long run is taken in stretches."""
     if text.isascii():
         return text
-    return "".join(unicodedata.normalize("NFC", part) for part in _pattern("stretch").split(text))
+    return "".join(map(_nfc, _pattern("stretch").split(text)))
 
 
 def _segmented(text: str) -> str:
@@ -128,18 +132,25 @@ class Tokenizer:
     def turkic(self) -> bool:
         return re.split("[-_]", (self.language or "").lower())[0] in ("tr", "az", "tur", "aze", "turkish")
 
-    def fold(self, text: str) -> str:
-        """NFC, and lower case if that is asked for."""
-        return self.fold_whole(_pattern("long").sub(_bounded, text))
-
-    def fold_whole(self, text: str) -> str:
-        """The same for a tokenizer function, which must get even the longest run as it is."""
-        text = _composed(text)
+    def _fold(self, text: str, nfc: Callable[[str], str]) -> str:
+        text = nfc(text)
         if not self.lowercase:
             return text
         if self.turkic:
             text = text.replace("I", "ı")
-        return _composed(text.replace("İ", "i").lower())
+        return nfc(text.replace("İ", "i").lower())
+
+    def fold(self, text: str) -> str:
+        """NFC, and lower case if that is asked for."""
+        return self._fold(_pattern("long").sub(_bounded, text), _nfc)
+
+    def fold_whole(self, text: str) -> str:
+        """The same for a tokenizer function, which must get even the longest run as it is."""
+        return self._fold(text, _nfc_in_stretches)
+
+    def untagged(self, words: list[str]) -> list[str]:
+        """Words without their part-of-speech tags, if this tokenizer adds any."""
+        return [word.rpartition("_")[0] for word in words] if self.pos else words
 
     def spell(self, word: str) -> str:
         """A word that someone else cut out, as this tokenizer would spell it."""

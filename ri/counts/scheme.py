@@ -78,7 +78,7 @@ class Vocabulary(Options):
         if self.stop_words:
             stopped = {*self.stop_words, *map(tokenizer.query, self.stop_words)}
             spellings = words.take(ids).tolist()
-            stems = [word.rpartition("_")[0] for word in spellings] if tokenizer.pos else spellings
+            stems = tokenizer.untagged(spellings)
             ids = ids[[stopped.isdisjoint(pair) for pair in zip(spellings, stems, strict=True)]]
         if not len(ids):
             raise ValueError(f"every frequent word in {source} is a stop word; shorten stop_words or add text")

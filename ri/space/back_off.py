@@ -37,7 +37,7 @@ def _spellings(profile: Profile) -> Arena:
     """The words without their part-of-speech tags."""
     if not profile.tally.tokenizer.pos or profile.scheme.back_off_reads_tags:
         return profile.words
-    return Arena.of(word.rpartition("_")[0] for word in profile.words.tolist())
+    return Arena.of(profile.tally.tokenizer.untagged(profile.words.tolist()))
 
 
 def _candidates(profile: Profile, usable: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -51,8 +51,7 @@ class Lexicon:
     @cached_property
     def loose_words(self) -> list[str]:
         """Each word in upper case, and without its tag if it has one."""
-        words = [word.rpartition("_")[0] for word in self.words] if self.tokenizer.pos else self.words
-        return [word.upper() for word in words]
+        return [word.upper() for word in self.tokenizer.untagged(self.words)]
 
     @cached_property
     def loose_rows(self) -> dict[str, int]:
