@@ -19,7 +19,7 @@ CHECKED = os.environ.get("RI_CHECKED") == "1"
 GENERATED = Path("build/checked" if CHECKED else "build/cython")
 RUNTIME = "ri._native._cython_runtime"
 
-VECTORISED = ["tokens", "cosines", "sgd"]
+VECTORISED = [NATIVE / "text/scanner.pyx", NATIVE / "search/cosines.pyx", NATIVE / "training/sgd.pyx"]
 AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vnni", "-mprefer-vector-width=512"]
 VARIANTS = {"avx2": AVX2, "avx512": AVX512} if platform.machine() == "x86_64" else {}
@@ -41,25 +41,30 @@ def extension(name, sources, flags=()):
     return Extension(
         name,
         [str(source) for source in sources],
-        include_dirs=[str(NATIVE)],
-        depends=[str(NATIVE / "machine.h")],
+        include_dirs=[str(NATIVE / "common")],
+        depends=[str(header) for header in sorted(NATIVE.glob("common/*.h"))],
         extra_compile_args=[*FLAGS, *flags, *SANITIZERS],
         extra_link_args=[*SANITIZERS],
     )
 
 
+def module_name(source):
+    return ".".join(source.with_suffix("").parts)
+
+
 def extensions():
     yield extension(RUNTIME, [])
-    yield extension("ri._core", ["ri/_core.pyx"])
-    for source in sorted(NATIVE.glob("*.pyx")):
-        yield extension(f"ri._native.{source.stem}", [source])
+    for source in sorted(Path("ri").rglob("*.pyx")):
+        yield extension(module_name(source), [source])
     GENERATED.mkdir(parents=True, exist_ok=True)
-    for module in VECTORISED:
+    for source in VECTORISED:
         for variant, flags in VARIANTS.items():
-            wrapper = GENERATED / f"{module}_{variant}.pyx"
-            if not wrapper.exists():
-                wrapper.write_text(f'include "{NATIVE / module}.pyx"\n')
-            yield extension(f"ri._native.{wrapper.stem}", [wrapper], flags)
+            # Cython names a module after its file, so each variant needs a file of its own.
+            wrapper = GENERATED / f"{source.stem}_{variant}.pyx"
+            content = f'include "{source}"\n'
+            if not wrapper.exists() or wrapper.read_text() != content:
+                wrapper.write_text(content)
+            yield extension(f"{module_name(source)}_{variant}", [wrapper], flags)
 
 
 class BuildExt(build_ext):

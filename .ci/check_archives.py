@@ -12,7 +12,7 @@ for path in sys.argv[1:]:
     else:
         with tarfile.open(path) as archive:
             names = [name.partition("/")[2] for name in archive.getnames()]
-        needed = [*NEEDED, "ri/_native/machine.h"]
+        needed = [*NEEDED, "ri/_native/common/simd.h"]
     faults = [f"lacks {name}" for name in needed if name not in names]
     faults += [f"holds {name}" for name in names if name.endswith(".c") and not name.startswith("examples/")]
     if faults:

@@ -18,7 +18,7 @@ def explorer(inputs):
             for name in ("models", "word", "neighbors", "chance", "filaments", "contexts"):
                 client.get(f"/api/{name}", params={"word": space.words[row], "chance": False}).raise_for_status()
 
-        rows = space.storage.nonzero()
+        rows = space._storage.nonzero()
         first = timed(client.get, "/api/chance", params={"word": space.words[rows[0]]})[0]
         times = [timed(page, row)[0] for row in rows[np.geomspace(1, len(rows) - 1, 20).astype(int)]]
     yield Result("All requests of a word's page in turn, slowest of 20, against 100 ms", max(times), 0.1, "<=", 1)

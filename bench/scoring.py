@@ -5,7 +5,7 @@ import numpy as np
 import ri
 from bench import peers
 from bench.measure import Result, best, timed
-from ri.counts.scheme import CONTEXTS, WEIGHTINGS
+from ri.counts.options import CONTEXTS, WEIGHTINGS
 
 # The least list score and similarity score on school.txt, and the default of format 1 that each method replaced.
 DEFAULTS = [

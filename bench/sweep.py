@@ -12,9 +12,9 @@ import ri
 from bench.inputs import SHARED
 from bench.measure import Result, best, command
 from ri import _native, geometry
-from ri._support.work import Work
+from ri._support.resources import Resources
 from ri.cli.demo import docstrings
-from ri.plot.pictures import map_figure
+from ri.plot.maps import map_figure
 
 
 def _drain(items):
@@ -23,7 +23,7 @@ def _drain(items):
 
 def _read(corpus, **options):
     """Text to token ids, which is all of a build that depends on the kind of input."""
-    return ri.Corpus(corpus, **options).encode(Work.of())
+    return ri.Corpus(corpus, **options)._encode(Resources.resolve())
 
 
 def reading(inputs):
@@ -70,7 +70,7 @@ def processors(inputs):
 
 def calls(inputs):
     space = ri.build(inputs.school)
-    a, b, c = (space.words[row] for row in space.storage.nonzero()[[160, 200, 240]])
+    a, b, c = (space.words[row] for row in space._storage.nonzero()[[160, 200, 240]])
     floors = {
         "one query": best(space.neighbors, a),
         "all angles": best(geometry.angles, space),
@@ -102,7 +102,7 @@ def commands(inputs):
     space, part, dense = ri.build(text), ri.build(more), ri.build(text, ri.SVD(dim=100))
     model, other, narrow = (inputs.folder / f"{name}.ri" for name in ("school", "part", "narrow"))
     _drain(map(ri.save, (space, part, dense), (model, other, narrow)))
-    a, b, c = (space.words[row] for row in space.storage.nonzero()[[160, 200, 240]])
+    a, b, c = (space.words[row] for row in space._storage.nonzero()[[160, 200, 240]])
 
     def saved(function, *arguments):
         return lambda: ri.save(function(*arguments), out)

@@ -2,10 +2,11 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
 
-from ri._native.hashing cimport draw, hash_text, mix
-from ri._native.machine cimport Cosines, RadiusCounts, u8
-from ri._native.rows cimport add_side
-from ri._native.ternary cimport add_signs
+from ri._native.common.hashing cimport draw, hash_text, mix
+from ri._native.common.arrays cimport uint8_data
+from ri._native.search.c_api_types cimport Cosines, RadiusCounts
+from ri._native.counts.row_writer cimport add_side
+from ri._native.search.ternary cimport add_signs
 
 import numpy as np
 
@@ -80,7 +81,7 @@ def index_positions(data, const int64_t[::1] offsets, uint64_t seed, uint32_t di
     """The positions of the index vector of each string in an arena."""
     result = np.empty((offsets.shape[0] - 1, nonzeros), np.uint32)
     cdef uint32_t[:, ::1] out = result
-    cdef const char* text = <char*>u8(data)
+    cdef const char* text = <char*>uint8_data(data)
     cdef int64_t i
     for i in range(out.shape[0]):
         if ri_index_vector(text + offsets[i], offsets[i + 1] - offsets[i], seed, dim, nonzeros, &out[i, 0]):

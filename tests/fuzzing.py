@@ -74,7 +74,7 @@ def mutated_model(rng):
 def use_model(path):
     space = ri.load(path)
     repr(space), space.neighbor_graph(3), ri.geometry.angles(space)
-    first, second = (space.words[row] for row in space.storage.nonzero()[[0, -1]])
+    first, second = (space.words[row] for row in space._storage.nonzero()[[0, -1]])
     space.neighbors(first), space.embed([first]), space.explain(first, second), space.contexts(second)
     ri.merge([space, space])
 

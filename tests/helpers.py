@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import ri
+from ri.counts.options import window_sides
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -44,7 +45,7 @@ def kept_words(documents, method):
 def window_pairs(documents, method):
     """(word, context, signed distance, amount) for every token and each of its neighbours."""
     kept = kept_words(documents, method)
-    rows, contexts, (left, right) = set(kept), set(kept[method.stop_contexts :]), method.sides
+    rows, contexts, (left, right) = set(kept), set(kept[method.stop_contexts :]), window_sides(method)
     for document in documents:
         for i, word in enumerate(document):
             for j in range(max(i - left, 0), min(i + right + 1, len(document))):

@@ -13,7 +13,7 @@ import pytest
 from xopen import xopen
 
 import ri
-from ri.corpus import plain
+from ri.corpus import plain_text
 
 LINES = ["The café, it opens early.", 'She said "hello"; he left', "Naïve people ask more"]
 TEXT = "\n".join(LINES) + "\n"
@@ -129,7 +129,7 @@ def test_folders_and_patterns(tmp_path):
 
 @pytest.mark.parametrize("chunk", [700, 1 << 20])
 def test_hard_wrapped_prose_is_read_by_paragraph(tmp_path, planted, chunk, monkeypatch):
-    monkeypatch.setattr(plain, "CHUNK", chunk)
+    monkeypatch.setattr(plain_text, "CHUNK", chunk)
     paragraphs = [planted[i] + planted[i + 1] + planted[i + 2] for i in range(30)]
     text = "\r\n\r\n".join("\r\n".join(textwrap.wrap(" ".join(words), 60)) for words in paragraphs)
     path = write(tmp_path, "book.md", text)

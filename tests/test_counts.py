@@ -7,7 +7,7 @@ import pytest
 from helpers import all_cosines, kept_words, random_documents, topic_of, treebank, window_pairs
 
 import ri
-from ri.counts.scheme import CONTEXTS, WEIGHTINGS
+from ri.counts.options import CONTEXTS, WEIGHTINGS
 
 
 def cells(space, weighted=False):
@@ -221,7 +221,7 @@ def test_back_off_ignores_tags(planted, tmp_path):
 
 
 def test_a_word_used_at_random_still_has_a_vector(space):
-    assert len(space.storage.nonzero()) == len(space)
+    assert len(space._storage.nonzero()) == len(space)
 
 
 def test_commands(run, model, text_file):

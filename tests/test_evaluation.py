@@ -43,7 +43,7 @@ def test_analogies_equal_brute_force(simd, space, tmp_path, dense):
         space = ri.Space.from_vectors([f"w{i}" for i in range(700)], rng.normal(size=(700, 20)))
     cosines, lines, hits = all_cosines(space.vectors()), [": all of them"], []
     for i in range(200):
-        a, b, c = rng.choice(space.storage.nonzero(), 3, replace=False)
+        a, b, c = rng.choice(space._storage.nonzero(), 3, replace=False)
         scores = np.array(
             [cosines[b] - cosines[a] + cosines[c], (1 + cosines[b]) * (1 + cosines[c]) / (1.000002 + cosines[a])]
         )

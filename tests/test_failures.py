@@ -15,7 +15,8 @@ from helpers import random_documents
 
 import ri
 from ri import _native
-from ri._support.work import Work
+from ri._native.common import cpu
+from ri._support.resources import Resources
 
 TEXT = random_documents(np.random.default_rng(0), 60, 400, 600)
 OPERATIONS = {
@@ -41,7 +42,7 @@ def fail_at(step, monkeypatch):
         if next(steps) == step:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Work, "bar", lambda *arguments: nullcontext(advance))
+    monkeypatch.setattr(Resources, "progress_bar", lambda *arguments: nullcontext(advance))
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
@@ -107,11 +108,13 @@ def test_a_sound_model_is_not_called_damaged_when_descriptors_run_out(model):
 
 
 def test_a_missing_simd_module_falls_back():
-    script = "import sys; sys.modules.update({f'ri._native.sgd_{v}': None for v in ('avx2', 'avx512')}); import ri;"
+    script = (
+        "import sys; sys.modules.update({f'ri._native.training.sgd_{v}': None for v in ('avx2', 'avx512')}); import ri;"
+    )
     script += "print(len(ri.build(['a b c'] * 9, ri.CBOW(sample=0))), ri._native.variant)"
     environment = {name: value for name, value in os.environ.items() if name != "RI_SIMD"}
     assert subprocess.check_output([sys.executable, "-c", script], text=True, env=environment) == "3 baseline\n"
-    assert _native.variants() == _native.cpu.variants()
+    assert _native.variants() == cpu.variants()
 
 
 def test_the_explorer_is_there_after_a_plain_import():
@@ -125,7 +128,7 @@ def test_overlapping_svds_give_the_blas_its_threads_back(space, monkeypatch):
     both_inside, first_done = threading.Barrier(2, timeout=30), threading.Event()
     first_inside = threading.Event()
 
-    def bar(self, title, *arguments):
+    def progress_bar(self, title, *arguments):
         if title == "factorising":
             first_inside.set()
             both_inside.wait()
@@ -133,7 +136,7 @@ def test_overlapping_svds_give_the_blas_its_threads_back(space, monkeypatch):
                 first_done.wait(30)
         yield lambda *report: None
 
-    monkeypatch.setattr(Work, "bar", contextmanager(bar))
+    monkeypatch.setattr(Resources, "progress_bar", contextmanager(progress_bar))
     with threadpool_limits(2, "blas"):
         first = threading.Thread(target=lambda: (space.reduced(5), first_done.set()))
         first.start()

@@ -113,7 +113,7 @@ def test_a_shared_direction_is_not_structure():
 def test_spectrum_equals_pca(planted, monkeypatch, exact_size, dim):
     monkeypatch.setattr(geometry.pca, "EXACT_SIZE", exact_size)
     space = ri.build(planted, ri.RandomIndexing(dim=dim))
-    vectors = space.vectors()[space.storage.nonzero()].astype(float)
+    vectors = space.vectors()[space._storage.nonzero()].astype(float)
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     shares = np.linalg.svd(units - units.mean(0), compute_uv=False) ** 2
     shares, found = shares / shares.sum(), geometry.spectrum(space)

@@ -3,7 +3,7 @@ import pytest
 from helpers import topic_of
 
 import ri
-from ri.counts.scheme import WEIGHTINGS
+from ri.counts.options import WEIGHTINGS
 
 
 @pytest.mark.parametrize("context", ["direction", "mixed"])

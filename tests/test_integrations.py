@@ -9,7 +9,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import ri
-from ri.space.dense import Dense
+from ri.space.dense import DenseStorage
 
 
 def label(document):
@@ -32,7 +32,7 @@ def test_many_texts_embed_as_few_do(simd, method):
     """Many are summed by columns, and few by rows."""
     documents = random_documents(np.random.default_rng(0), 1500, 2000, 200)
     space = ri.build(documents, method)
-    assert not isinstance(space.storage, Dense)
+    assert not isinstance(space._storage, DenseStorage)
     whole = space.embed(documents, threads=3)
     np.testing.assert_allclose(whole[-3:], space.embed(documents[-3:]), atol=1e-7)
     assert np.array_equal(whole, space.embed(documents, threads=1))

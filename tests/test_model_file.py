@@ -8,7 +8,7 @@ import pytest
 from helpers import assert_same
 
 import ri
-from ri._support.work import Work
+from ri._support.resources import Resources
 from ri.io.archive import write_archive
 
 
@@ -24,7 +24,7 @@ def rewritten(model, path, change):
 
 
 def test_members_are_mapped_and_aligned(model):
-    cells = ri.load(model).storage.weights.cells
+    cells = ri.load(model)._storage.weights.cells
     assert cells.ctypes.data % 64 == 0 and not cells.flags.owndata and not cells.flags.writeable
 
 
@@ -95,7 +95,7 @@ def test_the_file_and_info_give_every_value_in_force(run, planted, tmp_path):
 
 def test_wrong_lengths_cannot_lead_a_search_out_of_its_arrays(model, tmp_path):
     space = ri.load(rewritten(model, tmp_path / "a.ri", lambda _, arrays: arrays["lengths"].fill(1e-3)))
-    rows = space.storage.nearest(3, Work.of(), np.array([5]))[0]
+    rows = space._storage.nearest(3, Resources.resolve(), np.array([5]))[0]
     assert rows.tolist() == [[space.index(word) for word, _ in space.neighbors(space.words[5], 3)]]
 
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import ri
-from ri._support.writing import exclusive
+from ri._support.atomic_files import file_lock
 
 OTHER_FILES = [
     "Dear reader,\nthis is my only copy.\n",
@@ -124,7 +124,7 @@ def test_a_build_waits_for_an_update(model, text_file, tmp_path):
     path = tmp_path / "a.ri"
     path.write_bytes(model.read_bytes())
     command = [sys.executable, "-m", "ri", "build", text_file, "--window", "1", "-o", path]
-    with exclusive(path, pytest.fail):
+    with file_lock(path, pytest.fail):
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         assert process.stderr.readline().startswith("Waiting") and path.read_bytes() == model.read_bytes()
     process.communicate(timeout=60)

@@ -7,7 +7,7 @@ import pytest
 
 import ri
 from ri import geometry
-from ri.plot.pictures import map_figure
+from ri.plot.maps import map_figure
 from ri.plot.style import blank, rendered
 
 

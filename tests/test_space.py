@@ -6,7 +6,7 @@ import pytest
 from helpers import all_cosines, assert_same, random_documents
 
 import ri
-from ri._support.work import Work
+from ri._support.resources import Resources
 
 
 def some_space(kind, seed):
@@ -48,7 +48,7 @@ def test_a_large_graph_equals_brute_force(simd, dim, shared):
     matrix[5], matrix[7], matrix[3300] = 0, matrix[3], np.eye(dim)[1]
     matrix *= 10.0 ** rng.integers(-6, 6, (3301, 1))
     space = ri.Space.from_vectors([f"w{i}" for i in range(len(matrix))], matrix)
-    assert (space.storage._screened(7, Work.of()) is not None) == (simd == "avx512" and not shared)
+    assert (space._storage._screened(7, Resources.resolve()) is not None) == (simd == "avx512" and not shared)
     cosines = all_cosines(space.vectors())
     np.fill_diagonal(cosines, np.nan)
     indices, found = space.neighbor_graph(7, threads=1)

@@ -5,7 +5,7 @@ import pytest
 from helpers import random_documents
 
 import ri
-from ri.counts.scheme import WEIGHTINGS
+from ri.counts.options import WEIGHTINGS
 
 
 @pytest.fixture(scope="module")

@@ -38,8 +38,8 @@ def test_two_glove_steps_equal_numpy(simd, count):
     words, contexts = starting_rows(2, dim, 0, rng), starting_rows(2, dim, 1, rng)
     w, c = np.append(words[0, :dim], 0.0), np.append(contexts[1, :dim], 0.0)  # each with its bias
     sums_w, sums_c, weight = np.ones(dim + 1), np.ones(dim + 1), min(count / 10, 1) ** 0.75
-    counts = Weights.of(np.array([0, 1, 1]), np.array([1]), np.array([count]), 2)
-    tiles = _native.sgd.deal(counts.starts, counts.cells.view(np.uint8), 1, 0, 1)
+    counts = Weights.from_csr(np.array([0, 1, 1]), np.array([1]), np.array([count]), 2)
+    tiles = _native.sgd.split_into_tiles(counts.starts, counts.cells.view(np.uint8), 1, 0, 1)
     for _ in range(2):
         error = w[:dim] @ c[:dim] + w[dim] + c[dim] - np.log(count)
         dw, dc = (0.2 * weight * error * np.append(other[:dim], 1) for other in (c, w))

@@ -1,10 +1,19 @@
-"""The compiled loops. `tokens`, `cosines` and `sgd` exist once for each instruction set.
+"""The compiled loops, in one folder for each step on the path of the data.
 
-Reach those three as attributes, `_native.cosines.X`, so that `use` can swap them.
+    text      UTF-8 text -> token ids
+    counts    token ids -> counts -> weights
+    training  token ids or counts -> the vectors of word2vec and GloVe
+    search    vectors -> cosines, neighbours, angles and matrix products
+    formats   vectors -> decimal text
+    common    what they all share
+
+Kernels run without the GIL, and trust their arguments: Python checks those.
+
+`scanner`, `cosines` and `sgd` are compiled once for each instruction set. Reach them as attributes
+of this package, as in `_native.cosines.top_k`, so that `use` can swap them.
 """
 
 import os
-import sys
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -12,44 +21,51 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 try:
-    from ri._native import cpu
+    from ri._native.common import cpu
 except ImportError as error:
-    folder = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-    raise ImportError(f"ri is not compiled in {folder}; run `pip install -e .` there") from error
+    checkout = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    raise ImportError(f"ri is not compiled in {checkout}; run `pip install -e .` there") from error
 
 if TYPE_CHECKING:
-    from ri._native import cosines as cosines
-    from ri._native import sgd as sgd
-    from ri._native import tokens as tokens
+    from ri._native.search import cosines as cosines
+    from ri._native.text import scanner as scanner
+    from ri._native.training import sgd as sgd
 
-VECTORISED = ("tokens", "cosines", "sgd")
-variant = ""
+VECTORISED = {"scanner": "text", "cosines": "search", "sgd": "training"}  # each module, and its folder
+variant = ""  # the instruction set in use
 
 
-def _module_name(name: str, variant: str) -> str:
-    return f"{__name__}.{name}" if variant == "baseline" else f"{__name__}.{name}_{variant}"
+def _compiled_name(module: str, instruction_set: str) -> str:
+    name = f"{__name__}.{VECTORISED[module]}.{module}"
+    return name if instruction_set == "baseline" else f"{name}_{instruction_set}"
+
+
+def _is_installed(instruction_set: str) -> bool:
+    return all(find_spec(_compiled_name(module, instruction_set)) for module in VECTORISED)
 
 
 @cache
 def variants() -> list[str]:
     """The instruction sets that this processor runs and this installation has, the best last."""
-    return [each for each in cpu.variants() if all(find_spec(_module_name(name, each)) for name in VECTORISED)]
+    return [instruction_set for instruction_set in cpu.variants() if _is_installed(instruction_set)]
 
 
-def use(name: str) -> None:
+def use(instruction_set: str) -> None:
     """Run the kernels compiled for one instruction set from now on."""
     global variant
-    if name not in variants():
-        raise ValueError(f"RI_SIMD is {name!r}, but this processor and installation run only: {', '.join(variants())}")
-    variant = name
+    if instruction_set not in variants():
+        raise ValueError(
+            f"RI_SIMD is {instruction_set!r}, but this processor and installation run only: {', '.join(variants())}"
+        )
+    variant = instruction_set
     for module in VECTORISED:
-        vars(sys.modules[__name__]).pop(module, None)
+        globals().pop(module, None)  # so that `__getattr__` is asked again
 
 
 def __getattr__(name: str) -> ModuleType:
     if name not in VECTORISED:
         raise AttributeError(name)
-    module = import_module(_module_name(name, variant))
+    module = import_module(_compiled_name(name, variant))
     globals()[name] = module
     return module
 

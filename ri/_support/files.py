@@ -17,7 +17,7 @@ def suffixes(name: str) -> tuple[str, str | None]:
     return dot + extension, None
 
 
-def unpacked(file: IO[bytes], compression: str | None = None, mode: str = "rb", threads: int = 0) -> IO[bytes]:
+def open_compressed(file: IO[bytes], compression: str | None = None, mode: str = "rb", threads: int = 0) -> IO[bytes]:
     """The content of a file. In reading, the compression is told from the first bytes.
 
     With threads, xopen runs a parallel program for it where the machine has one.
@@ -28,7 +28,7 @@ def unpacked(file: IO[bytes], compression: str | None = None, mode: str = "rb", 
 
 
 @contextmanager
-def unpacking(name: str) -> Iterator[None]:
+def decompression_errors(name: str) -> Iterator[None]:
     """Name the file in the errors of decompressors, which share no base class."""
     try:
         yield

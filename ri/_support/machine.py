@@ -5,8 +5,8 @@ import os
 from contextlib import suppress
 from functools import cache
 
-from ri._native import cpu
-from ri._support.checks import whole
+from ri._native.common import cpu
+from ri._support.checks import check_int
 
 CGROUPS = "/sys/fs/cgroup"
 OWN_CGROUPS = "/proc/self/cgroup"
@@ -56,7 +56,7 @@ def thread_count(threads: int | None) -> int:
         stated = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         threads = min(cores, _cpu_quota(), int(stated) if stated.isdecimal() and int(stated) else cores)
-    threads = whole("threads", threads, 1, MAX_THREADS)
+    threads = check_int("threads", threads, 1, MAX_THREADS)
     return threads if cpu.HAS_OPENMP else 1
 
 

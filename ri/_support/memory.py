@@ -16,7 +16,7 @@ UNITS |= {"ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 SMALLEST_BUDGET = 10**6
 
 
-def budget(memory: int | str | None) -> int:
+def memory_budget(memory: int | str | None) -> int:
     """The bytes meant by `memory=`. The default is half of the machine or container."""
     if memory is None:
         return memory_size() // 2
@@ -33,7 +33,7 @@ def size_text(size: float) -> str:
     return f"{size:.0f} bytes"
 
 
-def require_room(size: float, what: str, advice: str) -> None:
+def require_memory(size: float, what: str, advice: str) -> None:
     """Refuse work that the machine cannot hold."""
     if size > 0.8 * memory_size():
         raise ValueError(
@@ -52,7 +52,7 @@ def mapping_of(array: np.ndarray) -> mmap.mmap | None:
     return base if isinstance(base, mmap.mmap) else None
 
 
-def release(array: np.ndarray, allowance: float = np.inf) -> None:
+def release_pages(array: np.ndarray, allowance: float = np.inf) -> None:
     """Drop the resident pages of a spilled array, or of a mapped one larger than `allowance`."""
     mapping = mapping_of(array)
     if mapping is not None and (isinstance(mapping, _Spill) or array.nbytes > allowance):
@@ -72,7 +72,7 @@ def _disk() -> Iterator[None]:
         raise OSError(error.errno, f"no room for temporary files in {tempfile.gettempdir()}; {advice}") from None
 
 
-class Spool:
+class SpillBuffer:
     """Bytes appended in memory up to `allowance`, and from then on in a temporary file.
 
     The file has no name, so it goes when the process lets go of it, however that happens.

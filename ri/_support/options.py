@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ri._support.checks import number, one_of, whole
+from ri._support.checks import check_choice, check_float, check_int
 
 
 def option(default: Any, help: str, kind: Any = None, low: float = 0, high: float = math.inf) -> Any:
@@ -14,7 +14,7 @@ def option(default: Any, help: str, kind: Any = None, low: float = 0, high: floa
     return field(default=default, metadata={"help": help, "kind": kind or type(default), "range": (low, high)})
 
 
-def redefault(owner: type, name: str, default: Any) -> Any:
+def override_default(owner: type, name: str, default: Any) -> Any:
     """A base class's option with another default."""
     return field(default=default, metadata=next(f.metadata for f in fields(owner) if f.name == name))
 
@@ -35,11 +35,11 @@ class Options:
             if value is None and spec.default is None:
                 continue
             if kind is int:
-                value = whole(name, value, low, int(min(high, 2**63 - 1)))
+                value = check_int(name, value, low, int(min(high, 2**63 - 1)))
             elif kind is float:
-                value = number(name, value, low, high)
+                value = check_float(name, value, low, high)
             else:
-                value = one_of(name, value, kind) if isinstance(kind, tuple) else kind(value)
+                value = check_choice(name, value, kind) if isinstance(kind, tuple) else kind(value)
             object.__setattr__(self, name, value)
 
     def _default(self, name: str, value: Any) -> None:

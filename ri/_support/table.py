@@ -43,7 +43,7 @@ def _texts(rows: Sequence[Sequence[Any]]) -> list[list[str]]:
     return [[*map(cell_text, row, large)] for row in rows]
 
 
-def aligned(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str:
+def text_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str:
     """Rows as lines of text, with numbers to the right of their columns."""
     lines = _texts([header, *rows] if header else rows)
     for i, column in enumerate(zip(*lines, strict=True)):
@@ -72,26 +72,26 @@ class Table(list[Row]):
         return [name.replace("_", " ") for name in getattr(self[0], "_fields", ())] if self else []
 
     def __repr__(self) -> str:
-        return aligned(self, self._header()) if self else "(none)"
+        return text_table(self, self._header()) if self else "(none)"
 
     def _repr_html_(self) -> str:
         return html_table(self, self._header())
 
 
-class Facts:
+class Summary:
     """A result that prints as the names and values that `facts` gives."""
 
-    def facts(self) -> list[tuple[str, Any]]:
+    def _summary_rows(self) -> list[tuple[str, Any]]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return aligned([(name, cell_text(value)) for name, value in self.facts()])
+        return text_table([(name, cell_text(value)) for name, value in self._summary_rows()])
 
     def _repr_html_(self) -> str:
-        return html_table([(name, cell_text(value)) for name, value in self.facts()])
+        return html_table([(name, cell_text(value)) for name, value in self._summary_rows()])
 
 
-def plain(value: Any) -> Any:
+def to_jsonable(value: Any) -> Any:
     """A result as the lists, dicts and numbers of JSON. What is not a number becomes null."""
     if hasattr(value, "_asdict"):
         value = value._asdict()
@@ -100,13 +100,13 @@ def plain(value: Any) -> Any:
     elif hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: to_jsonable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [to_jsonable(item) for item in value]
     return None if isinstance(value, float) and value - value != 0 else value
 
 
 def to_json(result: Any) -> str:
     """A result as JSON in which letters are themselves, and control characters are escaped."""
-    text = json.dumps(plain(result), ensure_ascii=False)
+    text = json.dumps(to_jsonable(result), ensure_ascii=False)
     return text if text.isprintable() else re.sub(CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -10,7 +10,7 @@ import click
 
 import ri
 from ri.cli.common import on_terminal, say
-from ri.cli.exploring import server_options
+from ri.cli.explore import server_options
 from ri.cli.outputs import check_output, force_option, locked
 
 WORDS = ("eigenvalues", "median", "fourier", "sine", "integer", "lowpass")

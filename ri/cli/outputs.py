@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 import ri
-from ri._native import cpu
+from ri._native.common import cpu
+from ri._support.atomic_files import file_lock
 from ri._support.memory import size_text
-from ri._support.writing import exclusive
 from ri.cli.common import say, show
 from ri.corpus.sources import STANDARD_INPUT
-from ri.io.kinds import check_replaceable
+from ri.io.file_types import check_replaceable
 from ri.space.space import Space
 
 force_option = click.option("--force", is_flag=True, help="Replace the output even if it is another kind of file.")
@@ -44,7 +44,7 @@ def check_output(output: str, kind: str, force: bool, inputs: Iterable[str] = ()
 
 
 def locked(model: str) -> AbstractContextManager[None]:
-    return exclusive(model, lambda: say(f"Waiting for another command to finish with {model}."))
+    return file_lock(model, lambda: say(f"Waiting for another command to finish with {model}."))
 
 
 def save_and_sum_up(space: Space, output: str, began: float, options: dict[str, Any]) -> None:

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ri._support.arena import Arena
-from ri._support.checks import whole
+from ri._native.text.token_ids import BREAK
+from ri._support.checks import check_int
+from ri._support.string_array import StringArray
 from ri._support.table import Table
-from ri.corpus.encoder import BREAK, Encoder
+from ri.corpus.encoder import Encoder
 from ri.corpus.pieces import Piece, Text, TokenLists
-from ri.corpus.plain import CHUNK
+from ri.corpus.plain_text import CHUNK
 
 if TYPE_CHECKING:
     from ri.corpus.corpus import Corpus
@@ -31,9 +32,9 @@ class Line(NamedTuple):
 
 class _Finder:
     def __init__(self, corpus: Corpus, words: list[str], window: int) -> None:
-        self.encoder, self.window = Encoder(corpus.tokenizer, 1), window
-        self.spellings = [list({word, corpus.tokenizer.query(word)}) for word in words]
-        self.wanted = [Arena.of(group).ids_in(self.encoder.scanner.words) for group in self.spellings]
+        self.encoder, self.window = Encoder(corpus._tokenizer, 1), window
+        self.spellings = [list({word, corpus._tokenizer.query(word)}) for word in words]
+        self.wanted = [StringArray.from_strings(group).ids_in(self.encoder.scanner.words) for group in self.spellings]
 
     def hits(self, ids: np.ndarray) -> list[tuple[int, int]]:
         """The first and last place of each occurrence, with its partner if one is asked for."""
@@ -116,7 +117,7 @@ _GAP = re.compile(rb"(?<=\S)\s|(?<=\xe3\x80[\x81\x82])(?=\S)|(?<=\xef\xbc\x8c)(?
 def _search(corpus: Corpus, finder: _Finder) -> Iterator[Line]:
     texts: list[Text] = []
     size = 0
-    for piece in corpus.pieces(Counter()):
+    for piece in corpus._pieces(Counter()):
         if not isinstance(piece, Text):
             yield from finder.in_texts(texts)
             yield from finder.in_tokens(piece)
@@ -138,5 +139,5 @@ def _search(corpus: Corpus, finder: _Finder) -> Iterator[Line]:
 
 
 def concordance(corpus: Corpus, word: str, near: str | None, window: int, limit: int | None) -> Table[Line]:
-    finder = _Finder(corpus, [word] if near is None else [word, near], whole("window", window, 1, 1000))
-    return Table(islice(_search(corpus, finder), None if limit is None else whole("limit", limit, 1)))
+    finder = _Finder(corpus, [word] if near is None else [word, near], check_int("window", window, 1, 1000))
+    return Table(islice(_search(corpus, finder), None if limit is None else check_int("limit", limit, 1)))

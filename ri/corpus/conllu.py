@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ri._native.strings import StringTable
-from ri._support.arena import Arena
+from ri._native.text.strings import StringTable
+from ri._support.string_array import StringArray
 from ri.corpus.pieces import Parsed
-from ri.corpus.plain import decoded_lines, unix_lines, whole_lines
+from ri.corpus.plain_text import decoded_lines, unix_lines, whole_lines
 from ri.corpus.tokenizer import Tokenizer
 
 ID, FORM, LEMMA, UPOS, HEAD, DEPREL = 0, 1, 2, 3, 6, 7
@@ -24,7 +24,7 @@ class _Field:
 
     def read(self, data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
         ids = self.table.ids_of(data, starts, stops)
-        self.values += map(self.meaning, Arena(*self.table.arena(len(self.values))).tolist())
+        self.values += map(self.meaning, StringArray(*self.table.to_arrays(len(self.values))).tolist())
         return ids
 
 

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ri._support.checks import one_of, whole
+from ri._native.text.token_ids import BREAK
+from ri._support.checks import check_choice, check_int
 from ri._support.files import suffixes
-from ri._support.work import Work
-from ri.corpus.encoder import BREAK, Encoder, read_ahead
+from ri._support.resources import Resources
+from ri.corpus.encoder import Encoder, read_ahead
 from ri.corpus.pieces import Piece
-from ri.corpus.reading import ITERABLE, Reader
+from ri.corpus.reader import ITERABLE, Reader
 from ri.corpus.sources import STANDARD_INPUT, files_at
-from ri.corpus.stream import Stream, collect
+from ri.corpus.token_stream import TokenStream, collect
 from ri.corpus.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -65,13 +66,13 @@ class Corpus:
     ) -> None:
         if not sources:
             raise ValueError("a corpus needs at least one file, folder or iterable of documents")
-        self.reader = Reader(column, documents, encoding, format)
+        self._reader = Reader(column, documents, encoding, format)
         function = tokenizer if callable(tokenizer) else None
-        kind = "callable" if function else one_of("tokenizer", tokenizer, ("words", "whitespace"))
-        self.tokenizer = Tokenizer(kind, bool(lowercase), language, bool(lemmas), bool(pos), function)
-        self.shuffle_seed: int | None = None
+        kind = "callable" if function else check_choice("tokenizer", tokenizer, ("words", "whitespace"))
+        self._tokenizer = Tokenizer(kind, bool(lowercase), language, bool(lemmas), bool(pos), function)
+        self._shuffle_seed: int | None = None
         self.paths: list[str] = []
-        self.sources: list[Any] = []  # Paths, and the iterables as they came
+        self._sources: list[Any] = []  # Paths, and the iterables as they came
         self._spent: set[int] = set()
         names = []
         seen: set[str] = set()
@@ -85,37 +86,37 @@ class Corpus:
                     f"cannot read a {type(source).__name__} as a corpus; pass a path, or an iterable of "
                     "strings such as one column of a table"
                 )
-            self.sources.append(source)
+            self._sources.append(source)
         self.name = (", ".join(names[:3]) + ", ..." * (len(names) > 3)) or ITERABLE
-        if (lemmas or pos) and not self.is_parsed:
+        if (lemmas or pos) and not self._is_treebank:
             raise ValueError(f"lemmas and pos need CoNLL-U files, which {self.name} is not")
 
     def __repr__(self) -> str:
         return f"<Corpus of {self.name}>"
 
     @property
-    def only_files(self) -> bool:
-        return all(isinstance(source, Paths) for source in self.sources)
+    def _only_files(self) -> bool:
+        return all(isinstance(source, Paths) for source in self._sources)
 
     @property
-    def is_parsed(self) -> bool:
+    def _is_treebank(self) -> bool:
         """Whether all of it is CoNLL-U. An archive is given the benefit of the doubt."""
-        return self.only_files and all(
-            self.reader.format_of(path) == "conllu" or path.lower().endswith(".zip") for path in self.paths
+        return self._only_files and all(
+            self._reader.format_of(path) == "conllu" or path.lower().endswith(".zip") for path in self.paths
         )
 
     def tokens(self) -> Iterator[list[str]]:
         """Each document's tokens. Documents without any are left out."""
         words: list[str] = []
-        if self.shuffle_seed is None:
-            encoder = Encoder(self.tokenizer, 1)
-            runs: Iterable[np.ndarray] = (run.ids for run in encoder.runs(self.pieces(Counter())))
+        if self._shuffle_seed is None:
+            encoder = Encoder(self._tokenizer, 1)
+            runs: Iterable[np.ndarray] = (run.ids for run in encoder.runs(self._pieces(Counter())))
         else:
-            stream = self.encode(Work.of())
-            words, runs = stream.words.tolist(), stream.slabs()
+            stream = self._encode(Resources.resolve())
+            words, runs = stream.words.tolist(), stream.batches()
         document: list[str] = []
         for ids in runs:
-            if self.shuffle_seed is None:
+            if self._shuffle_seed is None:
                 words += encoder.words(len(words)).tolist()
             start, numbers = 0, ids.tolist()
             for stop in np.flatnonzero(ids == BREAK).tolist():
@@ -127,7 +128,7 @@ class Corpus:
     def shuffled(self, seed: int = 0) -> Corpus:
         """The same words and document lengths, with all word order destroyed."""
         other = copy.copy(self)
-        other.shuffle_seed = whole("seed", seed, 0)
+        other._shuffle_seed = check_int("seed", seed, 0)
         return other
 
     def lines(self, word: str, *, near: str | None = None, window: int = 5, limit: int | None = 20) -> Table[Line]:
@@ -136,37 +137,37 @@ class Corpus:
 
         return concordance(self, word, near, window, limit)
 
-    def read_as(self, *, tokenizer: Tokenizer | None = None, documents: str | None = None) -> Corpus:
+    def _read_as(self, *, tokenizer: Tokenizer | None = None, documents: str | None = None) -> Corpus:
         other = copy.copy(self)
-        other.tokenizer = tokenizer or self.tokenizer
-        other.reader = replace(self.reader, documents=documents or self.reader.documents)
+        other._tokenizer = tokenizer or self._tokenizer
+        other._reader = replace(self._reader, documents=documents or self._reader.documents)
         return other
 
-    def pieces(self, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
-        for number in range(len(self.sources)):
-            yield from self.pieces_of(number, modes, threads)
+    def _pieces(self, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
+        for number in range(len(self._sources)):
+            yield from self._pieces_of(number, modes, threads)
 
-    def pieces_of(self, number: int, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
-        source = self.sources[number]
+    def _pieces_of(self, number: int, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
+        source = self._sources[number]
         is_files = isinstance(source, Paths)
         if number in self._spent:
             raise ValueError("this corpus is a generator or a pipe, and has been read already; pass a list or a file")
         if STANDARD_INPUT in source if is_files else isinstance(source, Iterator):
             self._spent.add(number)
-        reader = replace(self.reader, threads=threads)
-        return (reader.files if is_files else reader.items)(source, self.tokenizer, modes)
+        reader = replace(self._reader, threads=threads)
+        return (reader.files if is_files else reader.items)(source, self._tokenizer, modes)
 
-    def encode(self, work: Work) -> Stream:
+    def _encode(self, resources: Resources) -> TokenStream:
         """Read all of it into token ids."""
         modes: Counter[str] = Counter()
         sample = [path for path in self.paths[:: len(self.paths) // 16 + 1] if path != STANDARD_INPUT]
         size = sum(map(os.path.getsize, sample)) * len(self.paths) // max(len(sample), 1)
-        pieces, threads = self.pieces(modes, work.threads), work.threads
-        if threads > 1 and self.only_files and any(suffixes(path)[1] for path in sample):
+        pieces, threads = self._pieces(modes, resources.threads), resources.threads
+        if threads > 1 and self._only_files and any(suffixes(path)[1] for path in sample):
             pieces, threads, size = read_ahead(pieces), threads - 1, 5 * size
-        encoder = Encoder(self.tokenizer, threads)
-        stream = collect(encoder.runs(pieces), encoder, modes, self.reader.documents, size, work)
-        return stream if self.shuffle_seed is None else stream.shuffled(self.shuffle_seed)
+        encoder = Encoder(self._tokenizer, threads)
+        stream = collect(encoder.runs(pieces), encoder, modes, self._reader.documents, size, resources)
+        return stream if self._shuffle_seed is None else stream.shuffled(self._shuffle_seed)
 
 
 class Paths(list[str]):
@@ -179,14 +180,14 @@ CorpusLike = Corpus | str | os.PathLike[str] | Iterable[Any]
 def as_corpus(corpus: CorpusLike, tokenizer: Tokenizer | None = None) -> Corpus:
     """A Corpus, which reads words as a model did if that model's `tokenizer` is given."""
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
-    if tokenizer is None or corpus.tokenizer.settings() == tokenizer.settings():
+    if tokenizer is None or corpus._tokenizer.settings() == tokenizer.settings():
         return corpus
-    if tokenizer.kind == "callable" and tokenizer.function is None and corpus.tokenizer.function is None:
+    if tokenizer.kind == "callable" and tokenizer.function is None and corpus._tokenizer.function is None:
         raise ValueError(
             "this model was built with a tokenizer function; pass it again, as ri.Corpus(text, tokenizer=...)"
         )
-    if corpus.tokenizer != Tokenizer():
-        ours, theirs = corpus.tokenizer.settings(), tokenizer.settings()
+    if corpus._tokenizer != Tokenizer():
+        ours, theirs = corpus._tokenizer.settings(), tokenizer.settings()
         name = next(name for name in ours if ours[name] != theirs[name])
         raise ValueError(f"the model's tokenizer has {name}={theirs[name]!r}, but the corpus has {ours[name]!r}")
-    return corpus.read_as(tokenizer=tokenizer)
+    return corpus._read_as(tokenizer=tokenizer)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ri._support.arena import Arena
+from ri._native.text.token_ids import BREAK, MAX_WORD_BYTES
+from ri._support.string_array import StringArray
 from ri.corpus.pieces import Parsed, Piece, Text, TokenLists
-from ri.corpus.plain import CHUNK, not_in_encoding
-from ri.corpus.tokenizer import MAX_WORD_BYTES, Tokenizer
+from ri.corpus.plain_text import CHUNK, not_in_encoding
+from ri.corpus.tokenizer import Tokenizer
 
-BREAK = np.uint32(2**32 - 1)  # between documents in a stream of ids
 FILLER = "q7zx0w9k4v2j"  # a word that no space has, which keeps a document without words from being dropped
 
 
@@ -38,8 +38,8 @@ class Encoder:
         self._open = False
         self._unfinished: list[str] = []
 
-    def words(self, start: int = 0) -> Arena:
-        return Arena(*self.scanner.words.arena(start))
+    def words(self, start: int = 0) -> StringArray:
+        return StringArray(*self.scanner.words.to_arrays(start))
 
     def runs(self, pieces: Iterator[Piece]) -> Iterator[Run]:
         texts: list[Text] = []
@@ -117,7 +117,7 @@ class Encoder:
         if isinstance(piece, TokenLists):
             return Run(self._take_lists(piece))
         words = [word.encode()[:MAX_WORD_BYTES].decode(errors="ignore") or "_" for word in piece.new_words]
-        new = Arena.of(words).ids_in(self.scanner.words).astype(np.uint32)
+        new = StringArray.from_strings(words).ids_in(self.scanner.words).astype(np.uint32)
         self._file_words = new if piece.first else np.concatenate([self._file_words, new])
         is_word = piece.words >= 0
         kept = is_word | np.concatenate([[self._open], is_word[:-1]])[: len(is_word)]

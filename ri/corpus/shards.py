@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ri._support.files import suffixes
-from ri._support.work import Work
-from ri.corpus import plain
+from ri._support.resources import Resources
+from ri.corpus import plain_text
 from ri.corpus.corpus import Corpus, Paths
 from ri.corpus.encoder import Encoder
 from ri.corpus.pieces import Piece, Text, TokenLists
-from ri.corpus.reading import Reader
+from ri.corpus.reader import Reader
 from ri.corpus.sources import STANDARD_INPUT
-from ri.corpus.stream import Stream, collect
+from ri.corpus.token_stream import TokenStream, collect
 from ri.corpus.tokenizer import Tokenizer
 
 SENT_BYTES = 1 << 23  # of text in a shard that has to travel
@@ -35,8 +35,8 @@ class Span(NamedTuple):
         name = self.path + f" (from byte {self.start:,})" * bool(self.start)
         with open(self.path, "rb") as file:
             file.seek(self.start)
-            chunks = iter(lambda: file.read(min(plain.CHUNK, self.stop - file.tell())), b"")
-            yield from plain.read_plain(chunks, name, self.documents, Counter() if self.start else modes)
+            chunks = iter(lambda: file.read(min(plain_text.CHUNK, self.stop - file.tell())), b"")
+            yield from plain_text.read_plain(chunks, name, self.documents, Counter() if self.start else modes)
 
 
 @dataclass
@@ -55,10 +55,10 @@ class Shard:
             else:
                 yield part
 
-    def encode(self, work: Work) -> Stream:
+    def encode(self, resources: Resources) -> TokenStream:
         modes: Counter[str] = Counter()
-        encoder = Encoder(self.tokenizer, work.threads)
-        return collect(encoder.runs(self._pieces(modes)), encoder, modes, self.reader.documents, self.size, work)
+        encoder = Encoder(self.tokenizer, resources.threads)
+        return collect(encoder.runs(self._pieces(modes)), encoder, modes, self.reader.documents, self.size, resources)
 
 
 def _spans(path: str, reader: Reader, size: int) -> Iterator[tuple[str | Span, int]]:
@@ -70,11 +70,11 @@ def _spans(path: str, reader: Reader, size: int) -> Iterator[tuple[str | Span, i
         return
     with open(path, "rb") as file:
         head, start = file.read(1 << 17), 0
-        plain.check_is_text(head, path)
-        mode = plain.mode_of(plain.unix_lines(head), reader.documents, Counter())
+        plain_text.check_is_text(head, path)
+        mode = plain_text.mode_of(plain_text.unix_lines(head), reader.documents, Counter())
         for guess in range(size, total, size) if mode in BOUNDARIES else ():
             file.seek(guess)
-            if guess > start and (boundary := BOUNDARIES[mode].search(file.read(plain.CHUNK))):
+            if guess > start and (boundary := BOUNDARIES[mode].search(file.read(plain_text.CHUNK))):
                 yield Span(path, start, guess + boundary.end(), mode), size
                 start = guess + boundary.end()
     yield Span(path, start, total, mode), total - start
@@ -82,12 +82,12 @@ def _spans(path: str, reader: Reader, size: int) -> Iterator[tuple[str | Span, i
 
 def _parts(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[tuple[str | Span | Piece, int, bool]]:
     """Each part, its size, and whether a shard may end after it."""
-    for number, source in enumerate(corpus.sources):
+    for number, source in enumerate(corpus._sources):
         if isinstance(source, Paths) and all(path != STANDARD_INPUT and os.path.isfile(path) for path in source):
             for path in map(os.path.abspath, source):
-                yield from ((part, amount, True) for part, amount in _spans(path, corpus.reader, size))
+                yield from ((part, amount, True) for part, amount in _spans(path, corpus._reader, size))
             continue
-        for piece in corpus.pieces_of(number, modes):
+        for piece in corpus._pieces_of(number, modes):
             weight = max(size // SENT_BYTES, 1)
             if isinstance(piece, Text):
                 cut = piece.data.rfind(b"\n") + 1
@@ -103,11 +103,11 @@ def _parts(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[tuple[str
 
 def shards_of(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[Shard]:
     """Shards of about `size` bytes. Files are named in them; text from anywhere else is inside."""
-    shard = Shard(corpus.reader, corpus.tokenizer)
+    shard = Shard(corpus._reader, corpus._tokenizer)
     for part, amount, may_end in _parts(corpus, size, modes):
         shard.parts.append(part)
         shard.size += amount
         if may_end and shard.size >= size:
             yield shard
-            shard = Shard(corpus.reader, corpus.tokenizer)
+            shard = Shard(corpus._reader, corpus._tokenizer)
     yield shard

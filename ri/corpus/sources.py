@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from operator import attrgetter
 from typing import IO, NamedTuple
 
-from ri._support.files import suffixes, unpacked, unpacking
+from ri._support.files import decompression_errors, open_compressed, suffixes
 from ri._support.machine import thread_count
 
 STANDARD_INPUT = "-"
@@ -27,9 +27,9 @@ class Source(NamedTuple):
 
     @contextmanager
     def open(self, threads: int | None = None) -> Iterator[IO[bytes]]:
-        with unpacking(self.name), ExitStack() as stack:
+        with decompression_errors(self.name), ExitStack() as stack:
             if self.name == STANDARD_INPUT:
-                yield unpacked(sys.stdin.buffer)
+                yield open_compressed(sys.stdin.buffer)
                 return
             if self.archive is None:
                 file: IO[bytes] = stack.enter_context(open(self.name, "rb"))
@@ -42,7 +42,7 @@ class Source(NamedTuple):
                 large = self.archive is None and os.path.getsize(self.name) > LARGE_FILE
                 parallel = large and self.name.lower().endswith(".xz") and thread_count(threads) > 1
                 threads = thread_count(threads) if parallel else 0
-                file = io.BufferedReader(stack.enter_context(unpacked(file, threads=threads)))  # type: ignore[type-var]
+                file = io.BufferedReader(stack.enter_context(open_compressed(file, threads=threads)))  # type: ignore[type-var]
             yield file
 
 
@@ -92,7 +92,7 @@ def files_at(path: str, seen: set[str] | None = None) -> list[str]:
 def members_of(path: str) -> Iterator[Source]:
     import zipfile
 
-    with unpacking(path):
+    with decompression_errors(path):
         archive = zipfile.ZipFile(path)
     with archive:
         for name in sorted(archive.namelist()):

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ri import _native
-from ri._native import strings
+from ri._native.text import strings
+from ri._native.text.token_ids import MAX_WORD_BYTES
 
 if TYPE_CHECKING:
-    from ri._native.tokens import Scanner
+    from ri._native.text.scanner import Scanner
 
 KINDS = ("words", "whitespace", "callable")
 RULES = 1  # the version of the rules in this module. Raise it with any change to a token: models follow their own
-MAX_WORD_BYTES = 1000
 OVERLONG = "x" * (MAX_WORD_BYTES + 1)  # stands for a run that the scanner is to skip and count
 SEGMENT_LENGTH = 4096  # characters of unspaced text that ICU gets at a time
 NON_JOINER = "\u200c"
@@ -173,7 +173,7 @@ class Tokenizer:
 
     def scanner(self, threads: int) -> Scanner:
         whitespace, all_spellings = self.kind == "whitespace", self.lowercase and self.turkic
-        return _native.tokens.Scanner(self._normalize, whitespace, self.lowercase, all_spellings, threads)
+        return _native.scanner.Scanner(self._normalize, whitespace, self.lowercase, all_spellings, threads)
 
     def stored(self) -> Tokenizer:
         """As a model keeps it: a function cannot be saved."""

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ri._native.counting import Merger
-from ri._native.rows import TASKS_PER_THREAD, RowWriter
-from ri._support.arena import offsets_of
-from ri._support.memory import release
-from ri._support.work import Work
+from ri._native.counts.counting import Merger
+from ri._native.counts.row_writer import TASKS_PER_THREAD, RowWriter
+from ri._support.memory import release_pages
+from ri._support.resources import Resources
+from ri._support.string_array import offsets_of
 
 CELL = np.dtype([("context", "<u4"), ("weight", "<f4")])
 SLAB_CELLS = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
-class Packed:
+class PackedCounts:
     """Integer counts. Row i is `data[offsets[i]:offsets[i + 1]]`, packed as `rows.pxd` describes."""
 
     offsets: np.ndarray
@@ -49,14 +49,14 @@ class Weights:
         return self.cells[self.starts[row] : self.starts[row + 1]]
 
     @classmethod
-    def of(cls, starts: np.ndarray, contexts: np.ndarray, weights: np.ndarray, width: int) -> Weights:
+    def from_csr(cls, starts: np.ndarray, contexts: np.ndarray, weights: np.ndarray, width: int) -> Weights:
         cells = np.empty(len(contexts), CELL)
         cells["context"], cells["weight"] = contexts, weights
         return cls(starts.astype(np.int64), cells, width)
 
     def transposed(self) -> Weights:
         flipped = self.to_scipy().tocsc()
-        return Weights.of(flipped.indptr, flipped.indices, flipped.data, len(self))
+        return Weights.from_csr(flipped.indptr, flipped.indices, flipped.data, len(self))
 
     def to_scipy(self) -> Any:
         from scipy.sparse import csr_array
@@ -71,7 +71,7 @@ def write_rows(
     costs: np.ndarray,
     cell_bytes: int,
     title: str,
-    work: Work,
+    resources: Resources,
     inputs: Sequence[np.ndarray] = (),
     growth: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -80,17 +80,19 @@ def write_rows(
     With `growth`, the first input is used up: the rows are its own, longer by at most that many cells in all.
     """
     running, sizes = offsets_of(costs + 8), np.zeros(len(costs), np.int64)
-    spool = work.spool(int(running[-1]) * cell_bytes)
+    buffer = resources.spill_buffer(int(running[-1]) * cell_bytes)
     if growth is not None:
-        spool.overwrite(inputs[0], growth * cell_bytes)
-    for start, stop in work.slabs(title, running, min(SLAB_CELLS, work.allowance // (128 * work.threads))):
-        threads = work.threads_for(running[stop] - running[start])
+        buffer.overwrite(inputs[0], growth * cell_bytes)
+    for start, stop in resources.batches(
+        title, running, min(SLAB_CELLS, resources.array_budget // (128 * resources.threads))
+    ):
+        threads = resources.threads_for(running[stop] - running[start])
         shares = np.linspace(running[start], running[stop], 2 if threads == 1 else threads * TASKS_PER_THREAD + 1)
-        with spool.room(writer.run(np.searchsorted(running, shares.round().astype(np.int64)), sizes)) as target:
+        with buffer.room(writer.run(np.searchsorted(running, shares.round().astype(np.int64)), sizes)) as target:
             writer.drain(target)
         for array in inputs:
-            release(array, work.allowance)
-    return offsets_of(sizes), spool.finish()
+            release_pages(array, resources.array_budget)
+    return offsets_of(sizes), buffer.finish()
 
 
 def write_weights(
@@ -98,24 +100,24 @@ def write_weights(
     costs: np.ndarray,
     contexts: int,
     title: str,
-    work: Work,
+    resources: Resources,
     source: np.ndarray,
     growth: int | None = None,
 ) -> Weights:
     """The same for a writer of weights, which reads `source`."""
-    offsets, data = write_rows(writer, costs, CELL.itemsize, title, work, [source], growth)
+    offsets, data = write_rows(writer, costs, CELL.itemsize, title, resources, [source], growth)
     return Weights(offsets // CELL.itemsize, data.view(CELL), contexts)
 
 
 class Addend(NamedTuple):
     """Counts, and where they go in a sum."""
 
-    counts: Packed
+    counts: PackedCounts
     row_for: np.ndarray  # its row for each row of the sum, or -1
     new_column: np.ndarray | None = None  # for each of its columns, or -1 to drop it
 
 
-def add_counts(addends: Sequence[Addend], columns: int, work: Work, sign: int = 1) -> Packed:
+def add_counts(addends: Sequence[Addend], columns: int, resources: Resources, sign: int = 1) -> PackedCounts:
     """The first plus `sign` times the others. The first one's columns must keep their order."""
     parts = []
     for counts, row_for, new_column in addends:
@@ -123,5 +125,5 @@ def add_counts(addends: Sequence[Addend], columns: int, work: Work, sign: int = 
         mapping = None if new_column is None or same else new_column.astype(np.int32)
         parts.append((counts.data, counts.offsets, row_for.astype(np.int32), mapping, counts.columns))
     costs = np.sum([addend.counts.sizes(addend.row_for) for addend in addends], axis=0)
-    merger = Merger(parts, sign, columns, work.threads)
-    return Packed(*write_rows(merger, costs, 4, "adding", work, [a.counts.data for a in addends]), columns)
+    merger = Merger(parts, sign, columns, resources.threads)
+    return PackedCounts(*write_rows(merger, costs, 4, "adding", resources, [a.counts.data for a in addends]), columns)

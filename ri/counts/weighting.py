@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ri._native.weights import Form, Measure
-from ri.counts.scheme import BY_DOCUMENT, PMI_WEIGHTINGS, Scheme
+from ri._native.counts.weighting import Form, Measure
+from ri.counts.options import BY_DOCUMENT, PMI_WEIGHTINGS, CountOptions
 
 DAMPING = 60  # from Sahlgren's own random indexing
 PRIOR = 0.5  # occurrences added to a count and to its expectation
@@ -32,25 +32,25 @@ def _log2(values: np.ndarray) -> np.ndarray:
     return np.log2(np.where(values > 0, values, 1))
 
 
-def _pmi(scheme: Scheme, sums: Sums, contexts: np.ndarray | None) -> Terms:
+def _pmi(options: CountOptions, sums: Sums, contexts: np.ndarray | None) -> Terms:
     """log2(p(w, c) / (p(w) p'(c))) - shift, where p' is the smoothed context distribution."""
-    smoothing, shift = scheme.smoothing, scheme.shift
+    smoothing, shift = options.smoothing, options.shift
     assert smoothing is not None and shift is not None
     rows, columns = sums(Measure.COUNT)
     smoothed = np.where(columns > 0, columns**smoothing, 0)
     smoothed /= smoothed.sum() or 1
-    if scheme.weighting == "soft-ppmi":
+    if options.weighting == "soft-ppmi":
         total, seen = columns.sum() or 1, columns if contexts is None else contexts
         of_words = np.column_stack([rows * 2 ** (shift * FADE / (FADE + rows / total)), rows])
         return Terms(Form.SOFT_PMI, of_words, np.column_stack([smoothed, columns / total, seen / (seen + RARE)]), PRIOR)
-    form = Form.PMI if scheme.weighting == "pmi" else Form.POSITIVE_PMI
-    return Terms(form, -_log2(rows) - shift, -_log2(smoothed), float(scheme.weighting == "discounted-ppmi"))
+    form = Form.PMI if options.weighting == "pmi" else Form.POSITIVE_PMI
+    return Terms(form, -_log2(rows) - shift, -_log2(smoothed), float(options.weighting == "discounted-ppmi"))
 
 
-def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
+def _spread(options: CountOptions, sums: Sums, shape: tuple[int, int]) -> Terms:
     """tf-idf and log-entropy. The "term" is the word among documents, and otherwise the context."""
-    axis = 0 if scheme.context in BY_DOCUMENT else 1
-    if scheme.weighting == "tf-idf":
+    axis = 0 if options.context in BY_DOCUMENT else 1
+    if options.weighting == "tf-idf":
         present = sums(Measure.PRESENCE)
         form, weights = Form.PRODUCT, _log2(shape[1 - axis] / np.maximum(present[axis], 1))
     else:
@@ -62,19 +62,24 @@ def _spread(scheme: Scheme, sums: Sums, shape: tuple[int, int]) -> Terms:
 
 
 def terms(
-    scheme: Scheme, sums: Sums, shape: tuple[int, int], words: np.ndarray, contexts: np.ndarray | None, distinct: int
+    options: CountOptions,
+    sums: Sums,
+    shape: tuple[int, int],
+    words: np.ndarray,
+    contexts: np.ndarray | None,
+    distinct: int,
 ) -> Terms:
     """`words` and `contexts` are corpus frequencies; `distinct` is the number of words seen."""
-    if scheme.weighting in PMI_WEIGHTINGS:
-        return _pmi(scheme, sums, contexts)
-    if scheme.weighting in ("tf-idf", "log-entropy"):
-        return _spread(scheme, sums, shape)
-    if scheme.weighting == "log-likelihood":
+    if options.weighting in PMI_WEIGHTINGS:
+        return _pmi(options, sums, contexts)
+    if options.weighting in ("tf-idf", "log-entropy"):
+        return _spread(options, sums, shape)
+    if options.weighting == "log-likelihood":
         rows, columns = sums(Measure.COUNT)
         return Terms(Form.LIKELIHOOD, rows, columns, float(columns.sum()))
-    if scheme.weighting in ("count", "log"):
-        return Terms(Form.PRODUCT if scheme.weighting == "count" else Form.LOG_PRODUCT)
+    if options.weighting in ("count", "log"):
+        return Terms(Form.PRODUCT if options.weighting == "count" else Form.LOG_PRODUCT)
     contexts = sums(Measure.COUNT)[1] if contexts is None else contexts
-    if scheme.weighting == "dice":
+    if options.weighting == "dice":
         return Terms(Form.DICE, words, contexts)
     return Terms(Form.PRODUCT, 1.0, np.exp(-DAMPING * contexts / distinct))

@@ -1,8 +1,8 @@
 """A read-only web view of some spaces. Every number comes from the library. Needs the `explorer` extra."""
 
-from ri._support.checks import optional
+from ri._support.checks import import_optional
 
-optional("fastapi", "fastapi uvicorn matplotlib scikit-learn")
+import_optional("fastapi", "fastapi uvicorn matplotlib scikit-learn")
 
 from ri.explorer.server import create_app, serve
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Query, Request, Response
 from fastapi.responses import JSONResponse
 
-from ri._support.table import plain
+from ri._support.table import to_jsonable
 from ri.space.space import Space
 
 MAX_K = 500
@@ -36,9 +36,9 @@ def _as_text(value: Any) -> Any:
 
 def reply(rows: Sequence[Any], format: Format, name: str, **more: Any) -> Response:
     """A table, and in JSON whatever goes with it."""
-    records = plain(rows)
+    records = to_jsonable(rows)
     if format == "json":
-        return JSONResponse({"rows": records, **plain(more)})
+        return JSONResponse({"rows": records, **to_jsonable(more)})
     out = io.StringIO()
     # Quotes around all text keep "a;=1+1" in one cell where the separator is a semicolon.
     lines = [*records[:1], *(map(_as_text, record.values()) for record in records)]

@@ -8,7 +8,7 @@ import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 
 from ri import geometry
-from ri._support.table import plain
+from ri._support.table import to_jsonable
 from ri.explorer.exchange import Format, K, Model, Word, reply
 from ri.space.space import Neighbor, Space
 
@@ -33,7 +33,7 @@ def _described(space: Space, found: list[Neighbor]) -> list[dict[str, Any]]:
 
 def warm_up(space: Space) -> None:
     """Read and sum what the first page would otherwise wait for."""
-    first = space.words[space.storage.nonzero()[:1].sum()]
+    first = space.words[space._storage.nonzero()[:1].sum()]
     with suppress(ValueError):
         space.contexts(first)
 
@@ -47,14 +47,14 @@ def models(request: Request) -> Any:
         facts = {"name": name, "words": len(space), "dim": space.dim, "method": space.method and space.method.name}
         has = {"has_contexts": space.origin.counts is not None, "has_counts": space.frequency is not None}
         examples = list(dict.fromkeys(space.words[i] for i in places))
-        rows.append(facts | has | {"tags": space.lexicon.tags, "examples": examples})
+        rows.append(facts | has | {"tags": space._lexicon.tags, "examples": examples})
     return {"rows": rows, "has_corpus": request.app.state.corpus is not None}
 
 
 @router.get("/complete")
 def complete(space: Model, prefix: Word, k: K = 10) -> Any:
     """The most frequent words that start in a given way."""
-    return {"words": space.lexicon.completions(prefix, k)}
+    return {"words": space._lexicon.completions(prefix, k)}
 
 
 @router.get("/word")
@@ -67,7 +67,7 @@ def word(space: Model, word: Word) -> Any:
     with suppress(ValueError):  # too few words, or a zero vector
         dimension = geometry.word_dimension(space, word, threads=1)
     facts = {"word": space.words[row], "rank": row + 1, "count": _count(space, word), "dimension": dimension}
-    return facts | {"strip": plain(strip)}
+    return facts | {"strip": to_jsonable(strip)}
 
 
 @router.get("/neighbors")

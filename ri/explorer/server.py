@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 import ri
-from ri._support.checks import optional
+from ri._support.checks import import_optional
 from ri.corpus.corpus import Corpus
 from ri.explorer import quick, slow
 from ri.space.lexicon import UnknownWord
@@ -86,7 +86,7 @@ def serve(
     browser: bool = True,
 ) -> None:
     """Serve until Ctrl-C, on port 8765 or any free one."""
-    uvicorn = optional("uvicorn", "uvicorn")
+    uvicorn = import_optional("uvicorn", "uvicorn")
     with _listen(host, port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app, address = create_app(spaces, corpus, host), f"http://{host}:{listener.getsockname()[1]}/"

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse
 
 import ri
 from ri._support.machine import thread_count
-from ri._support.table import plain
+from ri._support.table import to_jsonable
 from ri.explorer.exchange import MAX_K, Format, K, Model, Word, reply
 from ri.geometry import Survey
 from ri.space.space import Space
@@ -85,12 +85,12 @@ async def word_map(
     """A map of several words, or of one and its k neighbours: coordinates, or a picture."""
 
     def draw() -> Response:
-        from ri.plot import layout, pictures, style
+        from ri.plot import layout, maps, style
 
         if format == "json" or format == "csv":
             return reply(layout.project(space, word, k, method), format, "map")
         kind = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}[format]
-        return Response(style.rendered(pictures.map_figure(space, word, k, method), format), media_type=kind)
+        return Response(style.rendered(maps.map_figure(space, word, k, method), format), media_type=kind)
 
     return await request.app.state.slow.run("map", draw)
 
@@ -102,5 +102,5 @@ async def geometry(request: Request, space: Model, format: Literal["json", "csv"
     if format == "html":
         name = next(name for name, each in request.app.state.spaces.items() if each is space)
         return HTMLResponse(await lanes.run("geometry", partial(lanes.report, space, name)))
-    summary = plain((await lanes.run("geometry", partial(lanes.survey, space))).summary())
+    summary = to_jsonable((await lanes.run("geometry", partial(lanes.survey, space))).summary())
     return reply(summary.pop("curve"), format, "dimension", **summary)

@@ -3,16 +3,16 @@
 Radii are angles in degrees. docs/geometry.md has the definitions.
 """
 
+from ri.geometry.angle_distribution import Angles, angles, neighbor_counts
 from ri.geometry.baselines import Baseline, baseline
 from ri.geometry.chance import chance_level
-from ri.geometry.estimators import Estimate, mle, twonn, word_dimension, word_dimensions
-from ri.geometry.generators import filamentary, homogeneous, lumpy
-from ri.geometry.pairs import Angles, angles, neighbor_counts
+from ri.geometry.intrinsic_dimension import Estimate, mle, twonn, word_dimension, word_dimensions
+from ri.geometry.neighbor_trees import Filaments, chain, filaments, uses
 from ri.geometry.pca import Spectrum, spectrum
-from ri.geometry.shapes import Structure, structure
 from ri.geometry.sphere import density, local_dimension
+from ri.geometry.structure_verdict import Structure, structure
 from ri.geometry.surveys import Survey, survey
-from ri.geometry.trees import Filaments, chain, filaments, uses
+from ri.geometry.synthetic import filamentary, homogeneous, lumpy
 
 __all__ = [
     "Angles",

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ri._support.table import Table
 from ri.corpus.corpus import CorpusLike
-from ri.geometry.pairs import Angles, angles
+from ri.geometry.angle_distribution import Angles, angles
 from ri.methods.base import NoVectors
-from ri.methods.building import build
+from ri.methods.build import build
 from ri.space.space import Space
 
 
@@ -41,7 +41,7 @@ class Baseline:
 def shuffled_space(space: Space, corpus: CorpusLike, seed: int, threads: int | None, progress: bool) -> Space:
     if not isinstance(space, Space) or space.method is None or space.origin.totals is None:
         raise ValueError("a shuffled baseline needs a space that ri built, so that it can be built again")
-    text = space.origin.read_alike(corpus)
+    text = space.origin.corpus_like_original(corpus)
     try:
         other = build(text.shuffled(seed), space.method, threads=threads, progress=progress)
     except NoVectors:

@@ -7,14 +7,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ri._native.weights import Measure
-from ri._support.memory import require_room
-from ri._support.work import Work
+from ri._native.counts.weighting import Measure
+from ri._native.text.token_ids import BREAK
+from ri._support.memory import require_memory
+from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
-from ri.corpus.encoder import BREAK
-from ri.corpus.stream import ARC, Stream, Totals
-from ri.counts.scheme import BY_DOCUMENT, Scheme
-from ri.counts.tally import RELATION_BITS, Tally
+from ri.corpus.token_stream import ARC, TokenStream, Totals
+from ri.counts.corpus_counts import RELATION_BITS, CorpusCounts
+from ri.counts.options import BY_DOCUMENT, CountOptions
 from ri.geometry.points import Points, points_of
 from ri.geometry.sphere import chance_cosine
 from ri.methods.base import NoVectors
@@ -37,22 +37,22 @@ _calibrations: WeakKeyDictionary[Space, Calibration] = WeakKeyDictionary()
 _calibrating = threading.Lock()  # threads that ask at once must not each build a space
 
 
-def _document_ends(space: Space, totals: Totals, work: Work) -> np.ndarray:
+def _document_ends(space: Space, totals: Totals, resources: Resources) -> np.ndarray:
     """Where to cut the shuffled words. Only a space whose contexts are documents knows their lengths.
 
     For the others, equal lengths leave the fewest words in a window, so the level errs on the high side.
     """
-    if isinstance(space.method, Scheme) and space.method.context in BY_DOCUMENT:
-        lengths = space.profile(work).view.sums(Measure.COUNT, 0, work)[1]
+    if isinstance(space.method, CountOptions) and space.method.context in BY_DOCUMENT:
+        lengths = space._filtered_counts(resources).count_slice.sums(Measure.COUNT, 0, resources)[1]
     else:
         lengths = np.ones(totals.documents)
     ends = np.rint(np.cumsum(lengths) / lengths.sum() * totals.tokens).astype(np.int64)
     return np.unique(ends[ends > 0])
 
 
-def _shuffled_arcs(tally: Tally, rng: np.random.Generator) -> np.ndarray:
+def _shuffled_arcs(corpus_counts: CorpusCounts, rng: np.random.Generator) -> np.ndarray:
     """The same dependents, heads and relations, joined at random. An odd relation is seen from the dependent."""
-    word, relation = np.divmod(np.repeat(tally.arc_keys, tally.arc_counts), 1 << RELATION_BITS)
+    word, relation = np.divmod(np.repeat(corpus_counts.arc_keys, corpus_counts.arc_counts), 1 << RELATION_BITS)
     names_head = relation % 2 == 1
     arcs = np.zeros(np.count_nonzero(names_head), ARC)
     arcs["head"] = rng.permutation(word[names_head])
@@ -61,29 +61,29 @@ def _shuffled_arcs(tally: Tally, rng: np.random.Generator) -> np.ndarray:
     return arcs
 
 
-def _shuffled_stream(space: Space, rng: np.random.Generator, work: Work) -> Stream:
+def _shuffled_stream(space: Space, rng: np.random.Generator, resources: Resources) -> TokenStream:
     """The words of a space's corpus in random order. A trained space knows only those that it kept."""
     assert space.frequency is not None and space.origin.totals is not None
     if space.origin.counts is None:
-        words, frequency = space.lexicon.arena, space.frequency
+        words, frequency = space._lexicon.strings, space.frequency
         arcs, relations = np.empty(0, ARC), tuple[str, ...]()
     else:
-        tally = space.origin.tally
-        words, frequency = tally.words, tally.frequency
-        arcs, relations = _shuffled_arcs(tally, rng), tally.relations[::2]
+        corpus_counts = space.origin.corpus_counts
+        words, frequency = corpus_counts.words, corpus_counts.frequency
+        arcs, relations = _shuffled_arcs(corpus_counts, rng), corpus_counts.relations[::2]
     totals = replace(space.origin.totals, tokens=int(frequency.sum()))
-    require_room(BYTES_PER_TOKEN * totals.tokens, "shuffling this corpus", "take the level from a part of it")
+    require_memory(BYTES_PER_TOKEN * totals.tokens, "shuffling this corpus", "take the level from a part of it")
     ids = np.repeat(np.arange(len(words), dtype=np.uint32), frequency)
     rng.shuffle(ids)
-    ids = np.insert(ids, np.append(0, _document_ends(space, totals, work)), BREAK)
-    return Stream(ids, words, frequency, totals, arcs, relations)
+    ids = np.insert(ids, np.append(0, _document_ends(space, totals, resources)), BREAK)
+    return TokenStream(ids, words, frequency, totals, arcs, relations)
 
 
-def _shuffled_twin(space: Space, work: Work) -> Space:
+def _shuffled_twin(space: Space, resources: Resources) -> Space:
     """What the space's method makes of those words. It needs their counts, and not the text."""
-    stream = _shuffled_stream(space, np.random.default_rng(0), work)
-    corpus = Corpus([]).read_as(tokenizer=space.origin.tokenizer)
-    return space.method.fit(*space.method.arranged(stream, corpus, work), corpus, work)
+    stream = _shuffled_stream(space, np.random.default_rng(0), resources)
+    corpus = Corpus([])._read_as(tokenizer=space.origin.tokenizer)
+    return space.method._fit(*space.method._kept_words_first(stream, corpus, resources), corpus, resources)
 
 
 def _bands(frequency: np.ndarray) -> list[np.ndarray]:
@@ -99,33 +99,33 @@ def _bands(frequency: np.ndarray) -> list[np.ndarray]:
     return bands
 
 
-def _calibrate(space: Space, work: Work) -> Calibration:
+def _calibrate(space: Space, resources: Resources) -> Calibration:
     try:
-        twin = _shuffled_twin(space, work)
+        twin = _shuffled_twin(space, resources)
     except NoVectors:  # by chance no word has any context, and so none has a neighbour
         return Calibration([0.0], [0.0])
     assert twin.frequency is not None
-    rows, rng = twin.storage.nonzero(), np.random.default_rng(0)
+    rows, rng = twin._storage.nonzero(), np.random.default_rng(0)
     calibration = Calibration([], [])
     for band in _bands(twin.frequency[rows]):
         probes = np.sort(rng.permutation(rows[band])[:PROBES])
-        nearest = np.nan_to_num(twin.storage.nearest(1, work, probes)[1])
+        nearest = np.nan_to_num(twin._storage.nearest(1, resources, probes)[1])
         calibration.log_frequencies.append(float(np.log(twin.frequency[probes]).mean()))
         calibration.levels.append(float(np.quantile(nearest, 1 - FALSE_ALARMS, method="higher")))
     return calibration
 
 
-def _calibration_of(space: Space, work: Work) -> Calibration:
+def _calibration_of(space: Space, resources: Resources) -> Calibration:
     if space not in _calibrations:
         with _calibrating:
             if space not in _calibrations:
-                _calibrations[space] = _calibrate(space, work)
+                _calibrations[space] = _calibrate(space, resources)
     return _calibrations[space]
 
 
-def _among_random_directions(points: Points, row: int, work: Work) -> float:
+def _among_random_directions(points: Points, row: int, resources: Resources) -> float:
     """A word's cosines below their median, which meaning leaves alone, give the spread of the unrelated."""
-    cosines = points.storage.cosines_of(row, work)[points.rows]
+    cosines = points.storage.cosines_of(row, resources)[points.rows]
     shared = min(float(np.nanmedian(cosines)), 1 - 1e-9)
     below = (cosines[cosines < shared] - shared) / (1 - shared)
     if not len(below):
@@ -155,10 +155,10 @@ def chance_level(space: Any, word: str | int, *, threads: int | None = None) -> 
     float
         A cosine.
     """
-    work = Work.of(threads)
-    points = points_of(space, work)
+    resources = Resources.resolve(threads)
+    points = points_of(space, resources)
     row = points.row(word)
     if points.space is None or points.space.method is None:
-        return _among_random_directions(points, row, work)
+        return _among_random_directions(points, row, resources)
     frequency = points.space.count(points.name(row))
-    return float(np.interp(np.log(frequency), *_calibration_of(points.space, work)))
+    return float(np.interp(np.log(frequency), *_calibration_of(points.space, resources)))

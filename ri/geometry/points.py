@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ri._support.checks import whole
-from ri._support.work import Work
+from ri._support.checks import check_int
+from ri._support.resources import Resources
 from ri.space.dense import dense_storage
 from ri.space.space import Space
 from ri.space.storage import Storage
@@ -26,8 +26,8 @@ class Points:
 
     def row(self, word: str | int) -> int:
         if self.space is not None and isinstance(word, str):
-            return self.space.directed_row(word)
-        row = whole("a row", word, 0, len(self.storage) - 1)
+            return self.space._nonzero_row(word)
+        row = check_int("a row", word, 0, len(self.storage) - 1)
         if row not in self.rows:
             raise ValueError(f"row {row} is a zero vector, and so has no direction")
         return row
@@ -40,12 +40,12 @@ class Points:
         return Points(self.storage.subset(rows), np.arange(len(rows)))
 
 
-def points_of(data: Any, work: Work, needed: int = 2) -> Points:
+def points_of(data: Any, resources: Resources, needed: int = 2) -> Points:
     if isinstance(data, Points):
         points = data
     else:
         space = data if isinstance(data, Space) else None
-        storage = dense_storage(data, work, copy=False) if space is None else space.storage
+        storage = dense_storage(data, resources, copy=False) if space is None else space._storage
         points = Points(storage, storage.nonzero(), space)
     if len(points.rows) < needed:
         raise ValueError(f"this needs at least {needed} non-zero vectors, and there are {len(points.rows)}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ri._support.checks import number
+from ri._support.checks import check_float
 
 LARGEST_DIMENSION = 1e9
 
@@ -15,7 +15,7 @@ def density(degrees: Any, dim: float) -> np.ndarray:
 
     It is proportional to sin(angle) ** (dim - 2).
     """
-    dim = number("dim", dim, 2)
+    dim = check_float("dim", dim, 2)
     scale = math.exp(math.lgamma(dim / 2) - math.lgamma((dim - 1) / 2)) * math.sqrt(math.pi) / 180
     return scale * np.abs(np.sin(np.radians(degrees))) ** (dim - 2)
 
@@ -39,7 +39,7 @@ def _log_cap(radius: float, dimension: float) -> float:
 
 
 def check_radii(r1: float, r2: float) -> None:
-    if not 0 < number("a radius", r1, 0, 180) < number("a radius", r2, 0, 180):
+    if not 0 < check_float("a radius", r1, 0, 180) < check_float("a radius", r2, 0, 180):
         raise ValueError(f"radii must be above 0 and in rising order, not {r1:g} and then {r2:g}")
 
 

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ri._support.checks import whole
-from ri._support.table import Facts, Table, aligned, cell_text, html_table
-from ri._support.work import Work
+from ri._support.checks import check_int
+from ri._support.resources import Resources
+from ri._support.table import Summary, Table, cell_text, html_table, text_table
 from ri.corpus.corpus import CorpusLike
+from ri.geometry.angle_distribution import Angles, Step, angles
 from ri.geometry.baselines import Baseline, shuffled_space
-from ri.geometry.estimators import Estimate, distances, mle_from, twonn_from
-from ri.geometry.pairs import Angles, Step, angles
+from ri.geometry.intrinsic_dimension import Estimate, distances, mle_from, twonn_from
 from ri.geometry.pca import Spectrum, spectrum_from
 from ri.geometry.points import Points, points_of
-from ri.geometry.shapes import FEWEST_POINTS, Structure, structure_from
+from ri.geometry.structure_verdict import FEWEST_POINTS, Structure, structure_from
 from ri.methods.base import NoVectors
 
 LARGEST_UNSAMPLED = 200_000
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Survey(Facts):
+class Survey(Summary):
     """A measure that the data cannot give is None, and `notes` says why."""
 
     points: Points
@@ -37,13 +37,13 @@ class Survey(Facts):
     notes: list[str]
     shuffled: Survey | None
 
-    def facts(self) -> list[tuple[str, Any]]:
+    def _summary_rows(self) -> list[tuple[str, Any]]:
         def estimate(found: Estimate | None) -> str | None:
             return None if found is None else "{:.1f} ({:.1f} to {:.1f})".format(found.dimension, *found.interval)
 
         shape = self.structure
         return [
-            *self.angles.facts(),
+            *self.angles._summary_rows(),
             ("PCA participation ratio", self.spectrum and self.spectrum.participation_ratio),
             ("TwoNN dimension", estimate(self.twonn)),
             ("MLE dimension", estimate(self.mle)),
@@ -56,8 +56,8 @@ class Survey(Facts):
     def tables(self) -> list[tuple[list[tuple[Any, ...]], list[str]]]:
         """The findings and the curve as (rows, header), with shuffled text beside them."""
         sides = [self] if self.shuffled is None else [self, self.shuffled]
-        columns = [[cell_text(value) for _, value in side.facts()] for side in sides]
-        findings = list(zip([name for name, _ in self.facts()], *columns, strict=True))
+        columns = [[cell_text(value) for _, value in side._summary_rows()] for side in sides]
+        findings = list(zip([name for name, _ in self._summary_rows()], *columns, strict=True))
         curve: list[tuple[Any, ...]] = [(f"{s.inner:g}-{s.outer:g}", *s[3:]) for s in self.curve]
         header = ["degrees", "pairs within", "dimension", "low", "high"]
         if self.shuffled is None:
@@ -74,16 +74,16 @@ class Survey(Facts):
         return {name: getattr(self.angles, name) for name in names} | parts | shuffled
 
     def __repr__(self) -> str:
-        return "\n\n".join([*(aligned(*table) for table in self.tables()), *self.notes])
+        return "\n\n".join([*(text_table(*table) for table in self.tables()), *self.notes])
 
     def _repr_html_(self) -> str:
         tables = [html_table(*table) for table in self.tables()]
         return "".join([*tables, *(f"<p>{html.escape(note)}</p>" for note in self.notes)])
 
 
-def _survey(points: Points, sample: int | None, radii: Any, seed: int, work: Work) -> dict[str, Any]:
+def _survey(points: Points, sample: int | None, radii: Any, seed: int, resources: Resources) -> dict[str, Any]:
     notes = []
-    if sample is not None and len(points.rows) > whole("sample", sample, 2):
+    if sample is not None and len(points.rows) > check_int("sample", sample, 2):
         notes.append(f"These figures are for a random sample of {sample:,} of the {len(points.rows):,} words.")
         notes += [f"{points.zeros:,} zero vectors were left out before sampling."] * bool(points.zeros)
         points = points.sample(sample, seed)
@@ -95,14 +95,16 @@ def _survey(points: Points, sample: int | None, radii: Any, seed: int, work: Wor
             notes.append(f"No {title}: {error}.")
             return None
 
-    every = angles(points, threads=work.threads, progress=work.progress)
-    near = attempt("TwoNN or MLE", lambda: distances(points, 20, work))
+    every = angles(points, threads=resources.threads, progress=resources.progress)
+    near = attempt("TwoNN or MLE", lambda: distances(points, 20, resources))
     curve = every.curve(radii)
     found = {
         "twonn": near and attempt("TwoNN", lambda: twonn_from(near, points)),
         "mle": near and attempt("MLE", lambda: mle_from(near, points)),
-        "spectrum": attempt("spectrum", lambda: spectrum_from(points, 50, every, work)),
-        "structure": attempt("structure", lambda: structure_from(every, points_of(points, work, FEWEST_POINTS), work)),
+        "spectrum": attempt("spectrum", lambda: spectrum_from(points, 50, every, resources)),
+        "structure": attempt(
+            "structure", lambda: structure_from(every, points_of(points, resources, FEWEST_POINTS), resources)
+        ),
     }
     if near and (repeats := len(points.rows) - len(near.chords)):
         notes.append(f"TwoNN and MLE leave out {repeats:,} duplicates and near-duplicates.")
@@ -124,15 +126,15 @@ def survey(
 
     A space of over `sample` words is measured on that many random ones; None measures them all.
     """
-    work = Work.of(threads, progress)
-    points, other, notes = points_of(space, work), None, []
+    resources = Resources.resolve(threads, progress)
+    points, other, notes = points_of(space, resources), None, []
     try:
         other = None if corpus is None else shuffled_space(space, corpus, seed, threads, progress)
     except NoVectors as error:
         notes.append(f"No baseline: {error}.")
-    real, shuffled = _survey(points, sample, None, seed, work), None
+    real, shuffled = _survey(points, sample, None, seed, resources), None
     real["notes"] += notes
     if other is not None:
         radii = real["angles"].default_radii()
-        shuffled = Survey(**_survey(points_of(other, work), sample, radii, seed, work), shuffled=None)
+        shuffled = Survey(**_survey(points_of(other, resources), sample, radii, seed, resources), shuffled=None)
     return Survey(**real, shuffled=shuffled)

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ri._support.checks import optional
+from ri._support.checks import import_optional
 from ri.space.space import Space
 
 
 def to_gensim(space: Space) -> Any:
     """Dense KeyedVectors, with the counts. For a wide space, pass `space.reduced(300)`."""
-    vectors = optional("gensim.models", "gensim").KeyedVectors(space.dim)
+    vectors = import_optional("gensim.models", "gensim").KeyedVectors(space.dim)
     vectors.vectors, vectors.index_to_key = space.vectors(), list(space.words)
-    vectors.key_to_index, vectors.next_index = dict(space.lexicon.rows), len(space)
+    vectors.key_to_index, vectors.next_index = dict(space._lexicon.rows), len(space)
     if space.frequency is not None:
         vectors.expandos["count"] = np.array(space.frequency)
     return vectors

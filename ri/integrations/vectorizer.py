@@ -11,9 +11,9 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from ri._support.files import PathLike
-from ri.io.loading import load
+from ri.io.load import load
 from ri.methods.base import Method
-from ri.methods.building import build
+from ri.methods.build import build
 from ri.methods.random_indexing import RandomIndexing
 from ri.space.space import Space
 

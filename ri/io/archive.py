@@ -17,7 +17,7 @@ import numpy as np
 from numpy.lib import format as npy
 from zlib_ng.zlib_ng import crc32
 
-from ri._support.memory import release
+from ri._support.memory import release_pages
 
 ALIGNMENT = 64
 HEADER = "model.json"
@@ -36,7 +36,7 @@ def _slabs(array: np.ndarray) -> Iterator[memoryview]:
     data = array.reshape(-1).view(np.uint8)
     for at in range(0, len(data), SLAB_BYTES):
         yield data[at : at + SLAB_BYTES].data
-        release(array)
+        release_pages(array)
 
 
 def write_archive(file: IO[bytes], header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from ri.corpus.reading import DOCUMENTS
+from ri.corpus.reader import DOCUMENTS
 from ri.corpus.tokenizer import KINDS, RULES, Tokenizer
 from ri.methods.base import Method
 from ri.methods.registry import METHODS

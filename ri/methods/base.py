@@ -7,14 +7,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ri._support.work import Work
+from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
-from ri.corpus.stream import Stream
+from ri.corpus.token_stream import TokenStream
 from ri.counts.contexts import contexts_of
+from ri.counts.corpus_counts import CorpusCounts
+from ri.counts.filtered_counts import FilteredCounts
 from ri.counts.matrices import Weights
-from ri.counts.profile import Profile
-from ri.counts.scheme import Scheme, Vocabulary
-from ri.counts.tally import Tally
+from ri.counts.options import CountOptions, VocabularyOptions
+from ri.counts.vocabulary import select_vocabulary
 from ri.space.back_off import final_weights
 from ri.space.origin import Origin
 from ri.space.space import Space
@@ -26,74 +27,85 @@ class NoVectors(ValueError):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Method(Vocabulary):
+class Method(VocabularyOptions):
     """A frozen set of options, saved with the model."""
 
     name: ClassVar[str]
 
-    def record(self) -> dict[str, Any]:
+    def _record(self) -> dict[str, Any]:
         """As a model file and `ri info` give it."""
         return {"name": self.name, **self.settings()}
 
-    def prepare(self, corpus: Corpus) -> Corpus:
+    def _prepare_corpus(self, corpus: Corpus) -> Corpus:
         """The corpus as this method reads it. What cannot work is refused here."""
         return corpus
 
-    def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
+    def _fit(self, stream: TokenStream, kept: int, corpus: Corpus, resources: Resources) -> Space:
         """A space of the words with ids below `kept`."""
         raise NotImplementedError
 
-    def read(self, corpus: Corpus, work: Work) -> tuple[Stream, int]:
+    def _read(self, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
         """The corpus as ids in which the words to keep come first, and how many those are."""
-        return self.arranged(self.prepare(corpus).encode(work), corpus, work)
+        return self._kept_words_first(self._prepare_corpus(corpus)._encode(resources), corpus, resources)
 
-    def arranged(self, stream: Stream, corpus: Corpus, work: Work) -> tuple[Stream, int]:
-        kept = self.kept(stream.words, stream.frequency, corpus.tokenizer, corpus.name)
-        return stream.renumbered(kept, work), len(kept)
+    def _kept_words_first(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
+        kept = select_vocabulary(self, stream.words, stream.frequency, corpus._tokenizer, corpus.name)
+        return stream.renumbered(kept, resources), len(kept)
 
-    def build(self, corpus: Corpus, work: Work) -> Space:
-        return self.fit(*self.read(corpus, work), corpus, work)
+    def _build(self, corpus: Corpus, resources: Resources) -> Space:
+        return self._fit(*self._read(corpus, resources), corpus, resources)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class CountMethod(Scheme, Method):
+class CountMethod(CountOptions, Method):
     """Count, weigh, back off if that is asked for, and reduce. Subclasses give the reduction."""
 
-    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
+    def _reduce(self, weights: Weights, filtered: FilteredCounts, resources: Resources) -> Storage:
         raise NotImplementedError
 
-    def prepare(self, corpus: Corpus) -> Corpus:
-        if self.context == "arcs" and not corpus.is_parsed:
+    def _prepare_corpus(self, corpus: Corpus) -> Corpus:
+        if self.context == "arcs" and not corpus._is_treebank:
             raise ValueError(f"context='arcs' needs a parsed corpus in CoNLL-U, which {corpus.name} is not")
-        return corpus.read_as(documents="line") if self.context == "sentences" else corpus
+        return corpus._read_as(documents="line") if self.context == "sentences" else corpus
 
-    def count(self, stream: Stream, corpus: Corpus, work: Work) -> Tally:
-        return contexts_of(self).count(stream, corpus.tokenizer.stored(), work)
+    def _count(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> CorpusCounts:
+        return contexts_of(self).count(stream, corpus._tokenizer.stored(), resources)
 
-    def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
-        return self.from_tally(self.count(stream, corpus, work), corpus.name, work, np.arange(kept))
+    def _fit(self, stream: TokenStream, kept: int, corpus: Corpus, resources: Resources) -> Space:
+        return self._from_counts(self._count(stream, corpus, resources), corpus.name, resources, np.arange(kept))
 
-    def build(self, corpus: Corpus, work: Work) -> Space:
-        stream, kept = self.read(corpus, work)
-        tally = self.count(stream, corpus, work)
+    def _build(self, corpus: Corpus, resources: Resources) -> Space:
+        stream, kept = self._read(corpus, resources)
+        corpus_counts = self._count(stream, corpus, resources)
         del stream  # the ids are as large as the counts, and are not needed again
-        return self.from_tally(tally, corpus.name, work, np.arange(kept))
+        return self._from_counts(corpus_counts, corpus.name, resources, np.arange(kept))
 
-    def from_tally(self, tally: Tally, source: str, work: Work, kept: np.ndarray | None = None) -> Space:
-        kept = self.kept(tally.words, tally.frequency, tally.tokenizer, source) if kept is None else kept
-        profile = Profile(tally, self, kept, work)
-        if not len(profile.selection.columns):
-            raise self.too_small(profile, source)
-        storage = self.reduce(final_weights(profile, work), profile, work)
+    def _from_counts(
+        self, corpus_counts: CorpusCounts, source: str, resources: Resources, kept: np.ndarray | None = None
+    ) -> Space:
+        kept = (
+            select_vocabulary(self, corpus_counts.words, corpus_counts.frequency, corpus_counts.tokenizer, source)
+            if kept is None
+            else kept
+        )
+        filtered = FilteredCounts(corpus_counts, self, kept, resources)
+        if not len(filtered.selection.columns):
+            raise self._no_vectors_error(filtered, source)
+        storage = self._reduce(final_weights(filtered, resources), filtered, resources)
         if not len(storage.nonzero()):
-            raise self.too_small(profile, source)
-        return Space(profile.words, storage, profile.frequency, Origin(self, tally.tokenizer, tally.totals, tally))
+            raise self._no_vectors_error(filtered, source)
+        return Space(
+            filtered.words,
+            storage,
+            filtered.frequency,
+            Origin(self, corpus_counts.tokenizer, corpus_counts.totals, corpus_counts),
+        )
 
-    def too_small(self, profile: Profile, source: str) -> ValueError:
+    def _no_vectors_error(self, filtered: FilteredCounts, source: str) -> ValueError:
         advice = "lower stop_contexts" if self.stop_contexts else "use weighting='count'"
-        if profile.tally.totals.tokens == profile.tally.totals.documents:
+        if filtered.corpus_counts.totals.tokens == filtered.corpus_counts.totals.documents:
             advice = "join the words into documents, as each now stands alone"
         return NoVectors(
-            f"every vector is zero: {source} ({profile.tally.totals.tokens:,} tokens) gives no word a context "
+            f"every vector is zero: {source} ({filtered.corpus_counts.totals.tokens:,} tokens) gives no word a context "
             f"with any weight; add text, or {advice}"
         )

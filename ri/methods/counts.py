@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ri._support.work import Work
+from ri._support.resources import Resources
+from ri.counts.filtered_counts import FilteredCounts
 from ri.counts.matrices import Weights
-from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
-from ri.space.factored import Factored
+from ri.space.factored import FactoredStorage
 from ri.space.storage import Storage
 
 
@@ -16,5 +16,5 @@ class Counts(CountMethod):
 
     name = "counts"
 
-    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
-        return Factored.of(weights).measured(work)
+    def _reduce(self, weights: Weights, filtered: FilteredCounts, resources: Resources) -> Storage:
+        return FactoredStorage.unprojected(weights).with_norms(resources)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ri import _native
-from ri._native.weights import Form
-from ri._support.memory import require_room
-from ri._support.options import option, redefault
-from ri._support.work import Work
+from ri._native.counts.weighting import Form
+from ri._support.memory import require_memory
+from ri._support.options import option, override_default
+from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
-from ri.corpus.stream import Stream
+from ri.corpus.token_stream import TokenStream
 from ri.counts.contexts import Windows
+from ri.counts.count_slice import CountSlice
 from ri.counts.matrices import Weights
-from ri.counts.scheme import Scheme
-from ri.counts.view import View
+from ri.counts.options import CountOptions
 from ri.counts.weighting import Terms
 from ri.methods.training import Epoch, TrainedMethod, aligned_rows, padded
 from ri.space.space import Space
@@ -44,23 +44,27 @@ class GloVe(TrainedMethod):
 
     name = "glove"
 
-    window: int = redefault(TrainedMethod, "window", 10)
-    epochs: int = redefault(TrainedMethod, "epochs", 15)
-    learning_rate: float = redefault(TrainedMethod, "learning_rate", 0.08)
+    window: int = override_default(TrainedMethod, "window", 10)
+    epochs: int = override_default(TrainedMethod, "epochs", 15)
+    learning_rate: float = override_default(TrainedMethod, "learning_rate", 0.08)
     x_max: float = option(10.0, "The count from which a pair has full weight.", low=1e-6, high=1e12)
 
-    def _counts(self, stream: Stream, kept: int, work: Work) -> Weights:
-        windows, rows = Windows(Scheme(window=self.window, decay="harmonic")), np.arange(kept)
-        return View(windows.counts(stream, work), rows, rows, windows.scale).weigh([Terms(Form.PRODUCT)], work)
+    def _counts(self, stream: TokenStream, kept: int, resources: Resources) -> Weights:
+        windows, rows = Windows(CountOptions(window=self.window, decay="harmonic")), np.arange(kept)
+        return CountSlice(windows.counts(stream, resources), rows, rows, windows.scale).weigh(
+            [Terms(Form.PRODUCT)], resources
+        )
 
-    def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
-        rng, counts = np.random.default_rng(self.seed), self._counts(stream, kept, work)
+    def _fit(self, stream: TokenStream, kept: int, corpus: Corpus, resources: Resources) -> Space:
+        rng, counts = np.random.default_rng(self.seed), self._counts(stream, kept, resources)
         cells = len(counts.cells)
-        require_room(20 * cells, f"GloVe's {cells:,} counts", "narrow the window or raise min_count")
+        require_memory(20 * cells, f"GloVe's {cells:,} counts", "narrow the window or raise min_count")
         words, contexts = starting_rows(kept, self.dim, 0, rng), starting_rows(kept, self.dim, 1, rng)
         groups = int(np.clip(words.nbytes // GROUP_BYTES, 8, MOST_GROUPS))
-        offsets, entries = _native.sgd.deal(counts.starts, counts.cells.view(np.uint8), groups, self.seed, work.threads)
-        sizes, threads = np.diff(offsets), work.threads_for(10 * cells / groups)
+        offsets, entries = _native.sgd.split_into_tiles(
+            counts.starts, counts.cells.view(np.uint8), groups, self.seed, resources.threads
+        )
+        sizes, threads = np.diff(offsets), resources.threads_for(10 * cells / groups)
         # Most cells of real text weigh little, and take a larger rate than a table of full cells can bear.
         sample = counts.cells["weight"][:: cells // 10**5 + 1] if cells else np.ones(1)
         weights = np.minimum(sample / self.x_max, 1) ** POWER
@@ -80,5 +84,5 @@ class GloVe(TrainedMethod):
                     size,
                 )
 
-        losses = self.run_epochs(epoch_of, words[:, : self.dim], untrained, stream.totals.tokens, work)
-        return self.space_of(words[:, : self.dim] + contexts[:, : self.dim], losses, stream, corpus, work)
+        losses = self._run_epochs(epoch_of, words[:, : self.dim], untrained, stream.totals.tokens, resources)
+        return self._trained_space(words[:, : self.dim] + contexts[:, : self.dim], losses, stream, corpus, resources)

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from ri._core import index_positions
-from ri._support.arena import Arena
 from ri._support.options import option
-from ri._support.work import Work
+from ri._support.resources import Resources
+from ri._support.string_array import StringArray
+from ri.counts.filtered_counts import FilteredCounts
 from ri.counts.matrices import Weights
-from ri.counts.profile import Profile
 from ri.methods.base import CountMethod
-from ri.space.dense import Dense
-from ri.space.factored import Factored
+from ri.space.dense import DenseStorage
+from ri.space.factored import FactoredStorage
 from ri.space.storage import MAX_DIM, Storage
 
 MAX_NONZEROS = 1000
@@ -31,7 +31,7 @@ class RandomIndexing(CountMethod):
     """
 
     name = "ri"
-    default_context = "mixed"
+    _default_context = "mixed"
 
     dim: int = option(32_768, "Dimensions of the space.", low=2, high=MAX_DIM)
     nonzeros: int = option(10, "Non-zeros in an index vector; even.", low=2, high=MAX_NONZEROS)
@@ -55,20 +55,20 @@ class RandomIndexing(CountMethod):
         }
         return cls(**settings | changes)
 
-    def index(self, profile: Profile) -> np.ndarray:
-        return profile.kind.index(profile.names, self.dim, self.nonzeros, self.seed)
+    def _index_positions(self, filtered: FilteredCounts) -> np.ndarray:
+        return filtered.kind.index(filtered.names, self.dim, self.nonzeros, self.seed)
 
-    def reduce(self, weights: Weights, profile: Profile, work: Work) -> Storage:
-        index = self.index(profile)
-        factored = Factored(weights=weights, index=index, dim=self.dim)
-        if 4 * len(weights) * self.dim > min(weights.cells.nbytes + index.nbytes, work.allowance):
-            return factored.measured(work)
-        return Dense(values=factored.vectors(np.arange(len(weights)), work)).measured(work)
+    def _reduce(self, weights: Weights, filtered: FilteredCounts, resources: Resources) -> Storage:
+        index = self._index_positions(filtered)
+        factored = FactoredStorage(weights=weights, index=index, dim=self.dim)
+        if 4 * len(weights) * self.dim > min(weights.cells.nbytes + index.nbytes, resources.array_budget):
+            return factored.with_norms(resources)
+        return DenseStorage(values=factored.vectors(np.arange(len(weights)), resources)).with_norms(resources)
 
 
 def index_vector(word: str, *, dim: int = PAPER_DIM, nonzeros: int = 10, seed: int = 0) -> np.ndarray:
     """The index vector of a word, dense: the same on every machine and in every version. Pass a space's `dim`."""
-    method, name = RandomIndexing(dim=dim, nonzeros=nonzeros, seed=seed), Arena.of([word])
+    method, name = RandomIndexing(dim=dim, nonzeros=nonzeros, seed=seed), StringArray.from_strings([word])
     vector = np.zeros(method.dim, np.float32)
     vector[index_positions(name.data, name.offsets, seed, dim, nonzeros)[0]] = np.repeat([1, -1], nonzeros // 2)
     return vector

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ri._support.memory import require_room
+from ri._support.memory import require_memory
 from ri._support.options import option
-from ri._support.work import Work
+from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
-from ri.corpus.stream import Stream
-from ri.counts.scheme import MAX_WINDOW
+from ri.corpus.token_stream import TokenStream
+from ri.counts.options import MAX_WINDOW
 from ri.methods.base import Method, NoVectors
-from ri.space.dense import Dense
+from ri.space.dense import DenseStorage
 from ri.space.origin import Origin
 from ri.space.space import Space
 
@@ -25,7 +25,7 @@ Epoch = Iterator[tuple[float, float, float]]  # the share done, and a loss with 
 
 def aligned_rows(rows: int, width: int) -> np.ndarray:
     """Zeros, with each row starting on a cache line."""
-    require_room(8 * rows * width, f"training {rows:,} words", "lower dim or raise min_count")
+    require_memory(8 * rows * width, f"training {rows:,} words", "lower dim or raise min_count")
     buffer = np.zeros(rows * width + LINE, np.float32)
     return buffer[-buffer.ctypes.data % (4 * LINE) // 4 :][: rows * width].reshape(rows, width)
 
@@ -47,12 +47,12 @@ class TrainedMethod(Method):
             f"training diverged in epoch {epoch + 1}; lower the learning rate (learning_rate={self.learning_rate:g})"
         )
 
-    def run_epochs(
-        self, epoch_of: Callable[[int], Epoch], rows: np.ndarray, untrained: float, tokens: int, work: Work
+    def _run_epochs(
+        self, epoch_of: Callable[[int], Epoch], rows: np.ndarray, untrained: float, tokens: int, resources: Resources
     ) -> list[float]:
         """The mean loss of each epoch. `untrained` is that of zero vectors."""
         losses: list[float] = []
-        with work.bar("training", tokens * self.epochs, " words") as advance:
+        with resources.progress_bar("training", tokens * self.epochs, " words") as advance:
             for epoch in range(self.epochs):
                 total = terms = 0.0
                 for share, loss, count in epoch_of(epoch):
@@ -66,12 +66,14 @@ class TrainedMethod(Method):
                     raise self._diverged(epoch)
         return losses
 
-    def space_of(self, vectors: np.ndarray, losses: list[float], stream: Stream, corpus: Corpus, work: Work) -> Space:
+    def _trained_space(
+        self, vectors: np.ndarray, losses: list[float], stream: TokenStream, corpus: Corpus, resources: Resources
+    ) -> Space:
         if not any(losses):
             raise NoVectors(
                 f"there was nothing to train on: in {corpus.name} ({stream.totals.tokens:,} tokens) no two kept "
                 "words share a window; add text, or lower min_count" + " or sample" * hasattr(self, "sample")
             )
-        origin = Origin(self, corpus.tokenizer.stored(), stream.totals, None, tuple(losses))
-        storage, kept = Dense(values=np.ascontiguousarray(vectors)).measured(work), len(vectors)
+        origin = Origin(self, corpus._tokenizer.stored(), stream.totals, None, tuple(losses))
+        storage, kept = DenseStorage(values=np.ascontiguousarray(vectors)).with_norms(resources), len(vectors)
         return Space(stream.words.take(np.arange(kept)), storage, stream.frequency[:kept], origin)

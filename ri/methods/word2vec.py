@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ri import _native
-from ri._support.memory import release
+from ri._support.memory import release_pages
 from ri._support.options import option
-from ri._support.work import Work
+from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
-from ri.corpus.stream import Stream
+from ri.corpus.token_stream import TokenStream
 from ri.methods.training import Epoch, TrainedMethod, aligned_rows, padded
 from ri.space.space import Space
 
@@ -29,7 +29,7 @@ class Word2Vec(TrainedMethod):
         ratio = (self.sample or 1) * frequency.sum() / frequency
         return (np.append(np.minimum(np.sqrt(ratio) + ratio, 1), [0, 1]) * 2**32).astype(np.int64)
 
-    def fit(self, stream: Stream, kept: int, corpus: Corpus, work: Work) -> Space:
+    def _fit(self, stream: TokenStream, kept: int, corpus: Corpus, resources: Resources) -> Space:
         if kept < 2:
             raise ValueError(
                 f"training needs two or more words, and {corpus.name} has one; lower min_count or add text"
@@ -41,7 +41,7 @@ class Word2Vec(TrainedMethod):
         job = int(np.clip(min(JOB_OPERATIONS / cost, tokens / 64), 16, 10_000))
         tables = self._keep(frequency), _native.sgd.alias_table(noise / noise.sum())
         trainer = _native.sgd.Word2Vec(inputs, outputs, *tables, self.window, self.negative, self.name == "cbow", job)
-        starts, threads = np.arange(1, len(stream.ids), job), work.threads_for(tokens)
+        starts, threads = np.arange(1, len(stream.ids), job), resources.threads_for(tokens)
 
         def epoch_of(epoch: int) -> Epoch:
             order, salt = rng.permutation(starts), int(rng.integers(2**63))
@@ -50,10 +50,10 @@ class Word2Vec(TrainedMethod):
             for first in range(0, len(starts), 32 * threads):
                 jobs = order[first : first + 32 * threads]
                 yield len(jobs) / len(starts), *trainer.run(stream.ids, jobs, rates[first:], salt, threads)
-                release(stream.ids)
+                release_pages(stream.ids)
 
-        losses = self.run_epochs(epoch_of, inputs, (self.negative + 1) * np.log(2), tokens, work)
-        return self.space_of(inputs[:, : self.dim], losses, stream, corpus, work)
+        losses = self._run_epochs(epoch_of, inputs, (self.negative + 1) * np.log(2), tokens, resources)
+        return self._trained_space(inputs[:, : self.dim], losses, stream, corpus, resources)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

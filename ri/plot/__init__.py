@@ -1,11 +1,11 @@
 """Figures. Each function draws on `ax=`, or on new axes, and returns them. Needs the `plot` extra."""
 
-from ri._support.checks import optional
+from ri._support.checks import import_optional
 
-optional("matplotlib", "matplotlib")
+import_optional("matplotlib", "matplotlib")
 
 from ri.plot.curves import angle_densities, angle_distribution, angle_tail, dimension_curve, saturation, spectrum
-from ri.plot.pictures import filaments, structure, word_map
+from ri.plot.maps import filaments, structure, word_map
 from ri.plot.report import report
 
 __all__ = [

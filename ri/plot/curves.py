@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from ri.geometry import Angles, Spectrum, density
-from ri.geometry.pairs import Step
+from ri.geometry.angle_distribution import Step
 from ri.plot.style import COLOURS, REAL, SHUFFLED, THEORY, axes, word_style
 
 if TYPE_CHECKING:
-    from ri.analysis.settling import Stage
+    from ri.studies.saturation import Stage
 
 ANGLE = "Angle (degrees)"
 

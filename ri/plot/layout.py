@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ri._support.checks import one_of, optional
+from ri._support.checks import check_choice, import_optional
+from ri._support.resources import Resources
 from ri._support.table import Table
-from ri._support.work import Work
 from ri.space.space import Space
 
 MAX_WORDS = 1000
@@ -36,13 +36,13 @@ def project(space: Space, words: Sequence[str] | str, k: int = 40, method: str =
     words = [words] if isinstance(words, str) else list(words)
     if len(words) == 1 and k < MAX_WORDS:
         words += [word for word, _ in space.neighbors(words[0], k)]
-    rows = np.array(list(dict.fromkeys(map(space.directed_row, words[: MAX_WORDS + 1]))))
+    rows = np.array(list(dict.fromkeys(map(space._nonzero_row, words[: MAX_WORDS + 1]))))
     if not 2 <= len(rows) <= MAX_WORDS:
         raise ValueError(f"a map takes 2 to {MAX_WORDS:,} words")
-    cosines = space.storage.cosine_matrix(rows, Work.of(1))
+    cosines = space._storage.cosine_matrix(rows, Resources.resolve(1))
     plane = principal_plane(cosines)
-    if one_of("method", method, PROJECTIONS) == "tsne" and len(rows) >= FEWEST_FOR_TSNE and plane.std() > 1e-6:
-        tsne = optional("sklearn.manifold", "scikit-learn").TSNE
+    if check_choice("method", method, PROJECTIONS) == "tsne" and len(rows) >= FEWEST_FOR_TSNE and plane.std() > 1e-6:
+        tsne = import_optional("sklearn.manifold", "scikit-learn").TSNE
         settings: dict[str, Any] = {"perplexity": min(30, (len(rows) - 1) / 4), "random_state": seed}
         start = plane / plane[:, 0].std() * 1e-4
         plane = tsne(metric="precomputed", init=start, **settings).fit_transform(np.sqrt(2 - 2 * cosines))

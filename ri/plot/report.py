@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ri import geometry
 from ri._support.table import html_table
 from ri.geometry import Survey
-from ri.plot import curves, pictures
+from ri.plot import curves, maps
 from ri.plot.style import blank, rendered
 
 STYLE = """
@@ -41,9 +41,9 @@ def _figures(survey: Survey) -> list[str]:
         geometry.filamentary(800, 10, filaments=6),
     )
     for panel, points, title in zip(panels, models, ("homogeneous", "lumpy", "filamentary"), strict=False):
-        pictures.structure(points, title=title, ax=panel)
+        maps.structure(points, title=title, ax=panel)
     if angles.words >= 3:
-        pictures.structure(survey.points, title="this space", words=800, ax=panels[3])
+        maps.structure(survey.points, title="this space", words=800, ax=panels[3])
 
     left, right = dimension.subplots(1, 2)
     curves.dimension_curve(survey.curve, other.curve if other else None, ax=left)

@@ -6,13 +6,13 @@ limit on relatives keeps a word's inflections from filling its list of neighbour
 
 import numpy as np
 
-from ri._native.borrowing import Borrower, Strongest
-from ri._native.relatives import alike, among_best
-from ri._support.arena import Arena, offsets_of
-from ri._support.work import Work
+from ri._native.counts.borrowing import Borrower, Strongest
+from ri._native.counts.relatives import among_best, prefix_pairs
+from ri._support.resources import Resources
+from ri._support.string_array import StringArray, offsets_of
+from ri.counts.filtered_counts import FilteredCounts
 from ri.counts.matrices import Weights, write_weights
-from ri.counts.profile import Profile
-from ri.space.factored import Factored
+from ri.space.factored import FactoredStorage
 
 REACH = 12  # places in the alphabetical list
 RELATIVES = 3
@@ -33,54 +33,54 @@ def _need(own: np.ndarray, lenders: np.ndarray) -> np.ndarray:
     return np.sqrt(lenders / (lenders + own)) * (1 + own / 100) ** -0.2
 
 
-def _spellings(profile: Profile) -> Arena:
+def _spellings(filtered: FilteredCounts) -> StringArray:
     """The words without their part-of-speech tags."""
-    if not profile.tally.tokenizer.pos or profile.scheme.back_off_reads_tags:
-        return profile.words
-    return Arena.of(profile.tally.tokenizer.untagged(profile.words.tolist()))
+    if not filtered.corpus_counts.tokenizer.pos or filtered.options.back_off_reads_tags:
+        return filtered.words
+    return StringArray.from_strings(filtered.corpus_counts.tokenizer.untagged(filtered.words.tolist()))
 
 
-def _candidates(profile: Profile, usable: np.ndarray) -> tuple[np.ndarray, ...]:
+def _candidates(filtered: FilteredCounts, usable: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each word's likeliest pairs by spelling and frequency, with their likeness, endings and merit."""
-    spellings = _spellings(profile)
+    spellings = _spellings(filtered)
     order = spellings.order()
     spelled = spellings.take(order)
-    standing = np.log(profile.frequency + 1.0) * usable
-    places, likeness, endings = alike(spelled.data, spelled.offsets, REACH)
+    standing = np.log(filtered.frequency + 1.0) * usable
+    places, likeness, endings = prefix_pairs(spelled.data, spelled.offsets, REACH)
     pairs = order[places]
     merit = likeness * standing[pairs[:, 0]] * standing[pairs[:, 1]]
     chosen = among_best(pairs, merit, len(order), 2 * RELATIVES)
     return pairs[chosen], likeness[chosen], endings[chosen], merit[chosen]
 
 
-def _strongest(weights: Weights, rows: np.ndarray, count: int, work: Work) -> Weights:
+def _strongest(weights: Weights, rows: np.ndarray, count: int, resources: Resources) -> Weights:
     """Unit vectors of the strongest contexts of some rows. The other rows are empty."""
     wanted = np.zeros(len(weights), np.int64)
     wanted[rows] = count
-    writer = Strongest(weights.starts, weights.cells.view(np.uint8), wanted, work.threads)
+    writer = Strongest(weights.starts, weights.cells.view(np.uint8), wanted, resources.threads)
     costs = np.diff(weights.starts) * (wanted > 0)
-    return write_weights(writer, costs, weights.contexts, "matching", work, weights.cells)
+    return write_weights(writer, costs, weights.contexts, "matching", resources, weights.cells)
 
 
-def _loans(profile: Profile, weights: Weights, work: Work) -> tuple[np.ndarray, np.ndarray, Weights]:
+def _loans(filtered: FilteredCounts, weights: Weights, resources: Resources) -> tuple[np.ndarray, np.ndarray, Weights]:
     """The pairs of relatives, how sure each pair is, and the contexts that each word would lend."""
-    scheme = profile.scheme
-    pairs, likeness, endings, merit = _candidates(profile, np.diff(weights.starts) > 0)
-    lent = _strongest(weights, pairs.ravel(), scheme.lent_contexts, work)
-    units = Factored(weights=lent, index=None, dim=lent.contexts, lengths=np.ones(len(lent)))
-    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], work) / scheme.full_agreement
+    options = filtered.options
+    pairs, likeness, endings, merit = _candidates(filtered, np.diff(weights.starts) > 0)
+    lent = _strongest(weights, pairs.ravel(), options._lent_contexts, resources)
+    units = FactoredStorage(weights=lent, index=None, dim=lent.contexts, lengths=np.ones(len(lent)))
+    agreement = likeness * units.pair_cosines(pairs[:, 0], pairs[:, 1], resources) / options._full_agreement
     rarer = np.maximum(*pairs.T)  # rows are in falling order of frequency
-    sureness = _sureness(agreement, endings, profile.frequency[rarer])
+    sureness = _sureness(agreement, endings, filtered.frequency[rarer])
     chosen = among_best(pairs, merit * sureness, len(weights), RELATIVES)
     return pairs[chosen], sureness[chosen], lent
 
 
-def backed_off(profile: Profile, weights: Weights, work: Work) -> Weights:
+def backed_off(filtered: FilteredCounts, weights: Weights, resources: Resources) -> Weights:
     """Each word's weights with what it borrows. `weights` is used up."""
-    pairs, sureness, lent = _loans(profile, weights, work)
+    pairs, sureness, lent = _loans(filtered, weights, resources)
     if not len(pairs):
         return weights
-    words, frequency, count = len(weights), profile.frequency, profile.scheme.lent_contexts
+    words, frequency, count = len(weights), filtered.frequency, filtered.options._lent_contexts
 
     # Each pair lends both ways.
     borrowers = pairs.ravel()
@@ -89,18 +89,18 @@ def backed_off(profile: Profile, weights: Weights, work: Work) -> Weights:
     amounts = sureness * np.log(frequency[lenders] + 1.0)
     need = _need(frequency[borrowers], frequency[lenders])
     shares = np.zeros(words)
-    np.maximum.at(shares, borrowers, profile.scheme.back_off * sureness * need)
+    np.maximum.at(shares, borrowers, filtered.options.back_off * sureness * need)
 
     order = np.argsort(borrowers * words + lenders)
     starts = offsets_of(np.bincount(borrowers, minlength=words))
-    writer = Borrower(weights, lent, starts, lenders[order], amounts[order], shares, count, work.threads)
+    writer = Borrower(weights, lent, starts, lenders[order], amounts[order], shares, count, resources.threads)
     offered = np.bincount(borrowers, np.diff(lent.starts)[lenders], words).astype(np.int64)
     costs = np.diff(weights.starts) + offered
     growth = int(np.minimum(offered, count).sum())
-    return write_weights(writer, costs, weights.contexts, "borrowing", work, weights.cells, growth)
+    return write_weights(writer, costs, weights.contexts, "borrowing", resources, weights.cells, growth)
 
 
-def final_weights(profile: Profile, work: Work) -> Weights:
+def final_weights(filtered: FilteredCounts, resources: Resources) -> Weights:
     """The weights that a space is made of: each word's own, and then back-off if it was asked for."""
-    weights = profile.weights(work)
-    return backed_off(profile, weights, work) if profile.scheme.back_off else weights
+    weights = filtered.weights(resources)
+    return backed_off(filtered, weights, resources) if filtered.options.back_off else weights

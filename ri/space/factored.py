@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from ri import _native
-from ri._support.arena import offsets_of
-from ri._support.work import Work
+from ri._support.resources import Resources
+from ri._support.string_array import offsets_of
 from ri.counts.matrices import Weights
 from ri.space.storage import Storage
 
@@ -18,7 +18,7 @@ TRANSPOSING = 1e7  # what it costs to start, in additions
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Factored(Storage):
+class FactoredStorage(Storage):
     """X = W R. `index` holds the positions of R's non-zeros; without it X is W itself."""
 
     weights: Weights
@@ -26,7 +26,7 @@ class Factored(Storage):
     dim: int
 
     @classmethod
-    def of(cls, weights: Weights) -> Factored:
+    def unprojected(cls, weights: Weights) -> FactoredStorage:
         return cls(weights=weights, index=None, dim=weights.contexts)
 
     @property
@@ -50,29 +50,30 @@ class Factored(Storage):
         index = np.arange(self.dim)[:, None] if self.index is None else self.index
         contexts, nonzeros = index.shape
         signs = np.tile(np.where(2 * np.arange(nonzeros) < nonzeros, np.float32(1), np.float32(-1)), contexts)
-        return Weights.of(np.arange(contexts + 1) * nonzeros, index.ravel(), signs, self.dim).transposed()
+        return Weights.from_csr(np.arange(contexts + 1) * nonzeros, index.ravel(), signs, self.dim).transposed()
 
-    def sums(self, terms: Weights, work: Work) -> np.ndarray:
+    def sums(self, terms: Weights, resources: Resources) -> np.ndarray:
         """A word that many texts use is expanded only once, a few dimensions at a time."""
         costs, words = np.diff(self.costs()), terms.cells["context"]
         uses = np.bincount(words, minlength=len(self))
         used, lanes = np.flatnonzero(uses), _native.cosines.QUERIES_PER_PANEL
         by_columns = 3 * costs[used].sum() + (len(used) + len(words)) * self.dim / 12 + TRANSPOSING
         if np.sum(uses * costs) < by_columns:
-            return super().sums(terms, work)
-        terms = Weights.of(terms.starts, (np.cumsum(uses > 0) - 1)[words], terms.cells["weight"], len(used))
+            return super().sums(terms, resources)
+        terms = Weights.from_csr(terms.starts, (np.cumsum(uses > 0) - 1)[words], terms.cells["weight"], len(used))
         texts, by_context, by_dim = (
-            Factored.of(each).matrix() for each in (terms, self.subset(used).weights.transposed(), self._by_dim())
+            FactoredStorage.unprojected(each).matrix()
+            for each in (terms, self.subset(used).weights.transposed(), self._by_dim())
         )
         out = np.empty((len(terms), self.dim), np.float32)
-        scratch = np.empty((work.threads, (len(used) + 1) * lanes), np.float32)
-        for start, stop in work.paced("embedding", self.dim, work.threads * lanes):
+        scratch = np.empty((resources.threads, (len(used) + 1) * lanes), np.float32)
+        for start, stop in resources.timed_batches("embedding", self.dim, resources.threads * lanes):
             _native.cosines.sum_columns(texts, by_context, by_dim, start, stop, out, scratch)
         return out
 
-    def transposed(self) -> Callable[[np.ndarray, Work], np.ndarray]:
-        flipped = Factored.of(self.weights.transposed())
+    def transposed(self) -> Callable[[np.ndarray, Resources], np.ndarray]:
+        flipped = FactoredStorage.unprojected(self.weights.transposed())
         if self.index is None:
-            return flipped.times
-        by_dim = Factored.of(self._by_dim())
-        return lambda block, work: by_dim.times(flipped.times(block, work), work)
+            return flipped.matmul
+        by_dim = FactoredStorage.unprojected(self._by_dim())
+        return lambda block, resources: by_dim.matmul(flipped.matmul(block, resources), resources)

@@ -6,8 +6,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ri._support.arena import Arena
-from ri.corpus.tokenizer import MAX_WORD_BYTES, Tokenizer
+from ri._native.text.token_ids import MAX_WORD_BYTES
+from ri._support.string_array import StringArray
+from ri.corpus.tokenizer import Tokenizer
 
 
 class UnknownWord(KeyError):
@@ -37,12 +38,12 @@ class WordList(list[str]):
 
 
 class Lexicon:
-    def __init__(self, arena: Arena, tokenizer: Tokenizer) -> None:
-        self.arena, self.tokenizer = arena, tokenizer
+    def __init__(self, strings: StringArray, tokenizer: Tokenizer) -> None:
+        self.strings, self.tokenizer = strings, tokenizer
 
     @cached_property
     def words(self) -> list[str]:
-        return WordList(self.arena.tolist())
+        return WordList(self.strings.tolist())
 
     @cached_property
     def rows(self) -> dict[str, int]:

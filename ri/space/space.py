@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ri import _native
-from ri._support.arena import Arena
-from ri._support.checks import one_of, whole
+from ri._support.checks import check_choice, check_int
 from ri._support.options import settings_text
-from ri._support.table import Facts, Table
-from ri._support.work import Work
-from ri.counts.profile import Profile
-from ri.space.dense import Dense, dense_storage
-from ri.space.factored import Factored
+from ri._support.resources import Resources
+from ri._support.string_array import StringArray
+from ri._support.table import Summary, Table
+from ri.counts.filtered_counts import FilteredCounts
+from ri.space.dense import DenseStorage, dense_storage
+from ri.space.factored import FactoredStorage
 from ri.space.lexicon import Lexicon
 from ri.space.origin import Origin
 from ri.space.storage import SHORTEST, Storage
@@ -32,24 +32,24 @@ class Neighbor(NamedTuple):
     cosine: float
 
 
-def multiplied(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
+def cos_mul(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
     """3CosMul (Levy and Goldberg 2014) from the cosines with a, b and c, each moved into [0, 1]."""
     return (1 + b) * (1 + c) / (2 * (1 + a) + 4e-6)
 
 
-class Space(Facts):
+class Space(Summary):
     """Words and their vectors. Make one with `ri.build`, `ri.load` or `Space.from_vectors`.
 
     A space never changes, and any number of threads may query it at once.
     """
 
-    def __init__(self, words: Arena, storage: Storage, frequency: np.ndarray | None, origin: Origin) -> None:
-        self.lexicon = Lexicon(words, origin.tokenizer)
-        self.storage = storage
+    def __init__(self, words: StringArray, storage: Storage, frequency: np.ndarray | None, origin: Origin) -> None:
+        self._lexicon = Lexicon(words, origin.tokenizer)
+        self._storage = storage
         self.frequency = frequency
         self.origin = origin
-        self._unreduced: Space | None = None
-        self._common_direction: np.ndarray | None = None
+        self._cached_unreduced: Space | None = None
+        self._cached_common_direction: np.ndarray | None = None
         storage.freeze()
         if frequency is not None:
             frequency.flags.writeable = False
@@ -57,7 +57,7 @@ class Space(Facts):
     @classmethod
     def from_vectors(cls, words: Iterable[str], matrix: Any, *, counts: Any = None) -> Space:
         """A space from distinct words and a matrix with a row for each, in the order given."""
-        words, storage = list(words), dense_storage(matrix, Work.of())
+        words, storage = list(words), dense_storage(matrix, Resources.resolve())
         if len(words) != len(storage):
             raise ValueError(f"there are {len(words):,} words but {len(storage):,} vectors")
         if not all(isinstance(word, str) for word in words):
@@ -65,57 +65,61 @@ class Space(Facts):
         frequency = None if counts is None else np.array(counts, np.int64)
         if frequency is not None and (frequency.shape != (len(words),) or frequency.min() < 0):
             raise ValueError("counts must hold a number of 0 or more for each word")
-        space = cls(Arena.of(words), storage, frequency, Origin())
-        if len(space.lexicon.rows) != len(words):
-            repeated = next(word for i, word in enumerate(words) if space.lexicon.rows[word] != i)
+        space = cls(StringArray.from_strings(words), storage, frequency, Origin())
+        if len(space._lexicon.rows) != len(words):
+            repeated = next(word for i, word in enumerate(words) if space._lexicon.rows[word] != i)
             raise ValueError(f"{repeated!r} is listed more than once; keep one of its vectors")
         return space
 
     @property
     def words(self) -> list[str]:
         """By falling count, ties by code point. Imported vectors keep their own order. It cannot be changed."""
-        return self.lexicon.words
+        return self._lexicon.words
 
     @property
     def dim(self) -> int:
-        return self.storage.shape[1]
+        return self._storage.shape[1]
 
     @property
     def method(self) -> Any:
         """The settings that built the space, or None for imported vectors."""
         return self.origin.method
 
-    def profile(self, work: Work) -> Profile:
-        """Internal: the counts and weights behind the vectors."""
-        profile, storage = self.origin.profile(work), self.storage
-        columns = len(profile.selection.columns)
-        if len(profile.words) != len(self) or (isinstance(storage, Factored) and storage.weights.contexts != columns):
+    def _filtered_counts(self, resources: Resources) -> FilteredCounts:
+        """The counts and weights behind the vectors."""
+        filtered, storage = self.origin.filtered_counts(resources), self._storage
+        columns = len(filtered.selection.columns)
+        if len(filtered.words) != len(self) or (
+            isinstance(storage, FactoredStorage) and storage.weights.contexts != columns
+        ):
             raise ValueError("the model is damaged: its counts do not fit its vectors; build it again")
-        return profile
+        return filtered
 
-    def unreduced(self, work: Work) -> Space:
-        """Internal: the space of the weights themselves, before any projection or SVD."""
-        if self._unreduced is None:
-            storage = Factored.of(self.origin.weights_of(self.storage, work)).measured(work)
-            self._unreduced = Space(self.lexicon.arena, storage, self.frequency, self.origin)
-        return self._unreduced
+    def _unreduced(self, resources: Resources) -> Space:
+        """The space of the weights themselves, before any projection or SVD."""
+        if self._cached_unreduced is None:
+            storage = FactoredStorage.unprojected(self.origin.weights_of(self._storage, resources)).with_norms(
+                resources
+            )
+            self._cached_unreduced = Space(self._lexicon.strings, storage, self.frequency, self.origin)
+        return self._cached_unreduced
 
-    def common_direction(self, work: Work) -> np.ndarray:
-        """Internal: the mean unit vector of running text, with each word counted by its `word_weights`."""
-        if self._common_direction is None:
+    def _common_direction(self, resources: Resources) -> np.ndarray:
+        """The mean unit vector of running text, with each word counted by its `word_weights`."""
+        if self._cached_common_direction is None:
             amounts = self._shares() * self.word_weights()
             amounts /= max(amounts.sum(), SHORTEST)
-            self._common_direction = self.storage.unit_sum(np.arange(len(self)), amounts, work)
-        return self._common_direction
+            self._cached_common_direction = self._storage.unit_sum(np.arange(len(self)), amounts, resources)
+        return self._cached_common_direction
 
     def __len__(self) -> int:
-        return len(self.storage)
+        return len(self._storage)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self.lexicon.find(word) >= 0
+        return isinstance(word, str) and self._lexicon.find(word) >= 0
 
     def __getitem__(self, word: str) -> np.ndarray:
         return self.vectors([word], threads=1)[0]
@@ -129,11 +133,11 @@ class Space(Facts):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Space, (self.lexicon.arena, self.storage, self.frequency, self.origin)
+        return Space, (self._lexicon.strings, self._storage, self.frequency, self.origin)
 
     def index(self, word: str) -> int:
         """A word's place in `words`."""
-        return self.lexicon.row(word)
+        return self._lexicon.row(word)
 
     def _counts(self) -> np.ndarray:
         if self.frequency is None:
@@ -149,19 +153,19 @@ class Space(Facts):
         if isinstance(words, str):
             raise ValueError(f"vectors takes a list of words; for one word, use space[{words!r}]")
         rows = np.arange(len(self)) if words is None else np.array([*map(self.index, words)], np.int64)
-        return self.storage.vectors(rows, Work.of(threads))
+        return self._storage.vectors(rows, Resources.resolve(threads))
 
-    def directed_row(self, word: str) -> int:
+    def _nonzero_row(self, word: str) -> int:
         """The row of a word whose vector is not zero."""
         row = self.index(word)
-        if not self.storage.lengths[row] > SHORTEST:
+        if not self._storage.lengths[row] > SHORTEST:
             raise ValueError(f"{word!r} has a zero vector, and so no direction; it needs more text around it")
         return row
 
     def _unit(self, query: Query) -> np.ndarray:
         if isinstance(query, str):
-            row = self.directed_row(query)
-            return self.storage.vectors(np.array([row]), Work.of(1))[0] / self.storage.lengths[row]
+            row = self._nonzero_row(query)
+            return self._storage.vectors(np.array([row]), Resources.resolve(1))[0] / self._storage.lengths[row]
         vector = np.asarray(query)
         if vector.shape != (self.dim,) or vector.dtype.kind not in "fiu":
             raise ValueError(f"a query must be a word or a vector of {self.dim:,} numbers, not {query!r:.60}")
@@ -173,8 +177,8 @@ class Space(Facts):
     def similarity(self, a: Query, b: Query) -> float:
         """The cosine between two words or vectors."""
         if isinstance(a, str) and isinstance(b, str):
-            first, second = np.sort([[self.directed_row(a)], [self.directed_row(b)]], axis=0)
-            return 1.0 if first == second else float(self.storage.pair_cosines(first, second, Work.of(1))[0])
+            first, second = np.sort([[self._nonzero_row(a)], [self._nonzero_row(b)]], axis=0)
+            return 1.0 if first == second else float(self._storage.pair_cosines(first, second, Resources.resolve(1))[0])
         return float(np.clip(np.sum(self._unit(a) * self._unit(b), dtype=np.float64), -1, 1))
 
     def angle(self, a: Query, b: Query) -> float:
@@ -183,11 +187,11 @@ class Space(Facts):
 
     def cosines(self, query: Query, *, threads: int | None = None) -> np.ndarray:
         """The cosine of a word or vector with each of `words`; NaN where a vector is zero."""
-        return self.storage.cosines(self._unit(query), Work.of(threads))
+        return self._storage.cosines(self._unit(query), Resources.resolve(threads))
 
     def _best(self, scores: np.ndarray, k: int, given: Iterable[Query]) -> tuple[np.ndarray, np.ndarray]:
         scores[[self.index(query) for query in given if isinstance(query, str)]] = np.nan
-        rows, values = _native.cosines.largest(scores, min(whole("k", k, 1), len(self)))
+        rows, values = _native.cosines.top_k(scores, min(check_int("k", k, 1), len(self)))
         return rows[rows >= 0], values[rows >= 0]
 
     def _table(self, rows: np.ndarray, cosines: np.ndarray) -> Table[Neighbor]:
@@ -214,15 +218,15 @@ class Space(Facts):
             chosen &= (self._counts() >= (min_count or 0)) & (
                 self._counts() <= (np.inf if max_count is None else max_count)
             )
-        if pos and not self.lexicon.tags:
+        if pos and not self._lexicon.tags:
             raise ValueError("this space has no parts of speech; build it from CoNLL-U with pos=True")
-        return chosen & (self.lexicon.word_tags == pos.upper()) if pos else chosen
+        return chosen & (self._lexicon.word_tags == pos.upper()) if pos else chosen
 
     def neighbor_graph(
         self, k: int = 10, *, threads: int | None = None, progress: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         """(indices, cosines) of every word's k nearest others. A missing neighbour is -1 and NaN."""
-        return self.storage.graph(min(whole("k", k, 1), len(self) - 1), Work.of(threads, progress))
+        return self._storage.graph(min(check_int("k", k, 1), len(self) - 1), Resources.resolve(threads, progress))
 
     def combine(
         self, plus: Iterable[Query], minus: Iterable[Query] = (), k: int = 10, *, threads: int | None = None
@@ -241,9 +245,9 @@ class Space(Facts):
 
         Either way, the cosine given is that with b - a + c.
         """
-        if one_of("rule", rule, ("add", "mul")) == "add":
+        if check_choice("rule", rule, ("add", "mul")) == "add":
             return self.combine([b, c], [a], k, threads=threads)
-        rows, _ = self._best(multiplied(*(self.cosines(word, threads=threads) for word in (a, b, c))), k, [a, b, c])
+        rows, _ = self._best(cos_mul(*(self.cosines(word, threads=threads) for word in (a, b, c))), k, [a, b, c])
         target = self._unit(b) - self._unit(a) + self._unit(c)
         return self._table(rows, self.cosines(target, threads=threads)[rows])
 
@@ -256,14 +260,14 @@ class Space(Facts):
         """
         from ri.space.explanation import contexts
 
-        work = Work.of(threads)
-        return contexts(self.profile(work), self.index(word), whole("k", k, 1), relation, work)
+        resources = Resources.resolve(threads)
+        return contexts(self._filtered_counts(resources), self.index(word), check_int("k", k, 1), relation, resources)
 
     def explain(self, a: str, b: str, k: int = 10, *, threads: int | None = None) -> Explanation:
         """The shared contexts that make the cosine of two words. The shares add up to it."""
         from ri.space.explanation import explain
 
-        return explain(self, a, b, whole("k", k, 1), Work.of(threads))
+        return explain(self, a, b, check_int("k", k, 1), Resources.resolve(threads))
 
     def embed(
         self,
@@ -281,18 +285,20 @@ class Space(Facts):
         """
         from ri.space.embedding import embed
 
-        return embed(self, texts, weighting, tokenizer, Work.of(threads, progress))
+        return embed(self, texts, weighting, tokenizer, Resources.resolve(threads, progress))
 
     def reduced(self, dim: int, *, threads: int | None = None, progress: bool = False) -> Space:
         """A dense space of at most `dim` dimensions: the vectors in their leading singular directions."""
-        from ri.space.spectral import principal
+        from ri.space.randomized_svd import truncated_svd
 
-        work = Work.of(threads, progress)
-        if whole("dim", dim, 1) >= self.dim:
+        resources = Resources.resolve(threads, progress)
+        if check_int("dim", dim, 1) >= self.dim:
             return self
-        storage = dense_storage(principal(self.storage, min(dim, len(self)), 0, work)[0], work, copy=False)
+        storage = dense_storage(
+            truncated_svd(self._storage, min(dim, len(self)), 0, resources)[0], resources, copy=False
+        )
         origin = Origin(None, self.origin.tokenizer, self.origin.totals, permissions=self.origin.permissions)
-        return Space(self.lexicon.arena, storage, self.frequency, origin)
+        return Space(self._lexicon.strings, storage, self.frequency, origin)
 
     def word_weights(self) -> np.ndarray:
         """How much each word says about a text: a / (a + p), with a = 0.001 (Arora, Liang and Ma 2017).
@@ -309,17 +315,17 @@ class Space(Facts):
 
     def to_sparse(self, *, weighted: bool = True, threads: int | None = None) -> tuple[Any, list[str]]:
         """The word-by-context matrix before any reduction, as scipy.sparse, and its columns' names."""
-        work = Work.of(threads)
-        profile = self.profile(work)
-        matrix = self.origin.weights_of(self.storage, work) if weighted else profile.counts(work)
-        return matrix.to_scipy(), profile.labels(np.arange(matrix.contexts))
+        resources = Resources.resolve(threads)
+        filtered = self._filtered_counts(resources)
+        matrix = self.origin.weights_of(self._storage, resources) if weighted else filtered.counts(resources)
+        return matrix.to_scipy(), filtered.labels(np.arange(matrix.contexts))
 
-    def facts(self) -> list[tuple[str, Any]]:
-        origin, storage = self.origin, self.storage
+    def _summary_rows(self) -> list[tuple[str, Any]]:
+        origin, storage = self.origin, self._storage
         facts: list[tuple[str, Any]] = [("words", len(self)), ("dimensions", self.dim)]
-        if isinstance(storage, Factored):
+        if isinstance(storage, FactoredStorage):
             facts.append(("storage", f"factored, {storage.size:,} weights"))
-        elif isinstance(storage, Dense):
+        elif isinstance(storage, DenseStorage):
             facts.append(("storage", "dense"))
         if zeros := len(self) - len(storage.nonzero()):
             facts.append(("zero vectors", zeros))

@@ -1,0 +1,1 @@
+"""What all kernels share: SIMD, atomics, cache lines, hashing, and pointers into arrays."""

@@ -1,0 +1,1 @@
+"""Step 2: from token ids to counts, and from counts to weights."""

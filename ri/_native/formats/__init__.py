@@ -1,0 +1,1 @@
+"""Step 4: from vectors to the text of other programs' files."""

@@ -1,0 +1,1 @@
+"""Step 3: from vectors to cosines, neighbours, angles and matrix products."""

@@ -1,0 +1,1 @@
+"""Step 1: from UTF-8 text to token ids."""

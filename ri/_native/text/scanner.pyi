@@ -1,0 +1,19 @@
+from collections.abc import Callable
+
+from numpy import ndarray
+
+from ri._native.text.strings import StringTable
+
+class Scanner:
+    words: StringTable
+    skipped: int
+    def __init__(
+        self,
+        normalize: Callable[[ndarray, ndarray], bytes],
+        whitespace: bool,
+        lowercase: bool,
+        all_spellings: bool,
+        threads: int,
+    ) -> None: ...
+    def scan(self, source: bytes) -> ndarray: ...
+    def take_tokens(self, documents: list[list[str]]) -> ndarray: ...

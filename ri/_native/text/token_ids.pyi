@@ -1,0 +1,13 @@
+from numpy import ndarray, uint32
+
+BREAK: uint32
+MAX_WORD_BYTES: int
+
+def add_frequencies(ids: ndarray, counts: ndarray) -> None: ...
+def renumber(ids: ndarray, new_id: ndarray, threads: int) -> None: ...
+def document_digests(
+    ids: ndarray, breaks: ndarray, word_hashes: ndarray, state: int, threads: int
+) -> tuple[ndarray, int]: ...
+def group_by_key(
+    key_array: ndarray, value_array: ndarray | None, distinct: int, threads: int
+) -> tuple[ndarray, ndarray]: ...

@@ -1,0 +1,1 @@
+"""Step 2 of word2vec and GloVe: gradient descent."""

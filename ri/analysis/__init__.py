@@ -1,1 +1,0 @@
-"""Questions about whole spaces: how good, how different, how stable."""

@@ -1,0 +1,1 @@
+"""Test sets, and a space's scores on them."""
