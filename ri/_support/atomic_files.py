@@ -11,29 +11,40 @@ from ri._support.files import PathLike
 
 ANYONE = 0o666  # the permissions of a new file, before the umask
 OPEN_FILES = "/proc/self/fd"
+NAME_CHARACTERS = 50  # kept in a temporary name, which then fits in 255 bytes whatever its script
 
 
 def permissions_from(source: PathLike) -> int:
     """The most that a file made from another may allow. A pipe says nothing about that."""
     mode = os.stat(source).st_mode
-    return (mode | stat.S_IRWXU) & ANYONE if stat.S_ISREG(mode) else ANYONE
+    if not stat.S_ISREG(mode):
+        return ANYONE
+    return (mode | stat.S_IRWXU) & ANYONE
 
 
-def _sibling(path: PathLike) -> tuple[str, str]:
-    """The file that a path leads to, and a hidden name beside it."""
+def _real_target(path: PathLike) -> str:
+    """The file that a path leads to, through any links."""
     target = os.path.realpath(path)
     if os.path.isdir(target) or os.fspath(path).endswith(os.sep):
         raise IsADirectoryError(errno.EISDIR, f"cannot write {path}: it is a folder; give a file name")
+    return target
+
+
+def _temporary_name(target: str) -> str:
+    """A hidden name in the target's folder, since a rename is atomic only within one file system."""
     folder, name = os.path.split(target)
-    return target, os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp")
+    return os.path.join(folder, f".{name[:NAME_CHARACTERS]}.{os.urandom(4).hex()}.tmp")
 
 
 def _cannot_write(path: PathLike, error: OSError) -> OSError:
-    reason = "its folder does not exist" if error.errno == errno.ENOENT else (error.strerror or str(error))
+    reason = error.strerror or str(error)
+    if error.errno == errno.ENOENT:
+        reason = "its folder does not exist"
     return OSError(error.errno, f"cannot write {path}: {reason.lower()}; choose another place")
 
 
 def _is_stream(path: PathLike) -> bool:
+    """Whether a path is a pipe or a device, which must be written to and not replaced."""
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
@@ -45,14 +56,14 @@ def _create(temporary: str, permissions: int) -> int:
     return os.open(temporary, os.O_CREAT | os.O_EXCL | os.O_WRONLY, permissions)
 
 
-def _take_over(descriptor: int, target: str, permissions: int) -> None:
+def _copy_ownership(descriptor: int, target: str, permissions: int) -> None:
     """Give a new file the owner, group and mode of the one that it replaces, as far as this user may."""
     try:
         old = os.stat(target)
     except FileNotFoundError:
         return
     with suppress(OSError):
-        os.fchown(descriptor, -1, old.st_gid)
+        os.fchown(descriptor, -1, old.st_gid)  # first, as only root may change the owner
         os.fchown(descriptor, old.st_uid, -1)
     mode = stat.S_IMODE(old.st_mode) & (permissions | stat.S_IRWXU)
     if os.fstat(descriptor).st_gid != old.st_gid:
@@ -77,7 +88,7 @@ def check_writable(path: PathLike) -> None:
     """Fail now if `atomic_write(path)` would fail to start."""
     if _is_stream(path):
         return
-    temporary = _sibling(path)[1]
+    temporary = _temporary_name(_real_target(path))
     try:
         os.close(_create(temporary, ANYONE))
     except OSError as error:
@@ -89,14 +100,15 @@ def check_writable(path: PathLike) -> None:
 @contextmanager
 def atomic_write(path: PathLike, permissions: int = ANYONE) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is complete and on disk. Others get at most `permissions`."""
-    if _is_stream(path):  # a pipe or a device must be written to, not replaced
+    if _is_stream(path):
         with open(path, "wb") as file:
             yield file
         return
-    target, temporary = _sibling(path)
+    target = _real_target(path)
+    temporary = _temporary_name(target)
     try:
         with open(temporary, "wb", opener=lambda name, _: _create(name, permissions)) as file:
-            _take_over(file.fileno(), target, permissions)
+            _copy_ownership(file.fileno(), target, permissions)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -109,6 +121,7 @@ def atomic_write(path: PathLike, permissions: int = ANYONE) -> Iterator[IO[bytes
 
 
 def _lock(file: IO[bytes], on_wait: Callable[[], None]) -> None:
+    """Lock an open file until it is closed. Call `on_wait` if someone else has it."""
     import portalocker
 
     try:
@@ -131,7 +144,8 @@ def file_lock(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
         mode = "r+b" if os.access(path, os.W_OK) else "rb"  # NFS locks only what is open for writing
         with open(path, mode) as file:
             _lock(file, on_wait)
-            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):  # and not replaced meanwhile
+            was_replaced = not os.path.samestat(os.fstat(file.fileno()), os.stat(path))
+            if not was_replaced:
                 yield
                 return
-    yield
+    yield  # there is no file yet, and so nothing to lose

@@ -1,44 +1,58 @@
-"""Reading files that may be compressed."""
+"""Files that may be compressed: their names, their content, and their errors."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 PathLike = str | os.PathLike[str]
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+DECOMPRESSOR_MODULES = ("zlib", "lzma", "zstd", "zipfile", "gzip", "isal")
 
 
-def suffixes(name: str) -> tuple[str, str | None]:
+class Suffixes(NamedTuple):
+    """The end of a file's name: ".csv" and "xz" for "speeches.CSV.xz"."""
+
+    extension: str
+    compression: str | None
+
+
+def suffixes(name: str) -> Suffixes:
     """A file name's lower-cased extension, and the compression that follows it."""
-    stem, dot, extension = name.lower().rpartition(".")
-    if dot + extension in COMPRESSIONS:
-        return "." + stem.rpartition(".")[2], COMPRESSIONS[dot + extension]
-    return dot + extension, None
+    stem, dot, last = name.lower().rpartition(".")
+    compression = COMPRESSIONS.get(dot + last)
+    if compression is None:
+        return Suffixes(dot + last, None)
+    return Suffixes("." + stem.rpartition(".")[2], compression)
 
 
 def open_compressed(file: IO[bytes], compression: str | None = None, mode: str = "rb", threads: int = 0) -> IO[bytes]:
-    """The content of a file. In reading, the compression is told from the first bytes.
+    """The content of an open file. In reading, the compression is told from the first bytes.
 
     With threads, xopen runs a parallel program for it where the machine has one.
     """
     from xopen import xopen
 
-    return cast(IO[bytes], cast(Any, xopen)(file, mode, threads=threads, format=compression))
+    untyped_xopen: Any = xopen  # its overloads take only literal modes
+    return cast(IO[bytes], untyped_xopen(file, mode, threads=threads, format=compression))
+
+
+def _is_from_decompressor(error: Exception) -> bool:
+    """Their errors share no base class. bz2 and gzip raise an OSError without a number."""
+    if isinstance(error, EOFError):
+        return True
+    if isinstance(error, OSError) and error.errno is None:
+        return True
+    module = type(error).__module__.lower()
+    return any(name in module for name in DECOMPRESSOR_MODULES)
 
 
 @contextmanager
 def decompression_errors(name: str) -> Iterator[None]:
-    """Name the file in the errors of decompressors, which share no base class."""
+    """Turn the errors of any decompressor into a ValueError that names the file."""
     try:
         yield
     except Exception as error:
-        origin = type(error).__module__.lower()
-        packers = ("zlib", "lzma", "zstd", "zipfile", "gzip", "isal")
-        if (
-            isinstance(error, EOFError)
-            or any(p in origin for p in packers)
-            or (isinstance(error, OSError) and error.errno is None)
-        ):
+        if _is_from_decompressor(error):
             raise ValueError(f"{name} is cut short or damaged ({error}); get a whole copy") from None
         raise

@@ -1,4 +1,7 @@
-"""How long work is run: its threads, its memory, and progress on a terminal."""
+"""What a piece of work may use (threads, memory, a progress bar), and cutting it into batches.
+
+Python hands a kernel one batch at a time. Between batches it shows progress, and sees Ctrl-C.
+"""
 
 from __future__ import annotations
 
@@ -10,21 +13,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from ri._support.machine import thread_count
-from ri._support.memory import SpillBuffer, memory_budget
+from ri._support.memory import memory_budget
+from ri._support.spill_buffer import SpillBuffer
 
-SLAB_SECONDS = 0.1
 ARRAYS_IN_BUDGET = 4  # ids, counts and weights can be alive at once, and a kernel needs room beside them
+OPERATIONS_PER_THREAD = 50_000  # waking a thread costs about as much as this many simple operations
+BATCH_SECONDS = 0.1
+LARGEST_BATCH_GROWTH = 8  # from one timed batch to the next, as a very short time says little
+BAR_WITHOUT_COUNTS = "{l_bar}{bar}| {elapsed}<{remaining}"
+
+
+def _ignore_progress(amount: float, remark: str = "") -> None:
+    pass
 
 
 @dataclass(frozen=True)
 class Resources:
+    """The `threads=`, `memory=` and `progress=` of a public call, resolved once and passed down."""
+
     threads: int
-    memory: int
+    memory: int  # bytes
     progress: bool
 
     @classmethod
     def resolve(cls, threads: int | None = None, progress: bool = False, memory: int | str | None = None) -> Resources:
-        return cls(thread_count(threads), memory_budget(memory), progress)
+        """Check a user's arguments, and fill in the defaults of this machine."""
+        return cls(threads=thread_count(threads), memory=memory_budget(memory), progress=progress)
 
     @property
     def array_budget(self) -> int:
@@ -32,21 +46,23 @@ class Resources:
         return self.memory // ARRAYS_IN_BUDGET
 
     def spill_buffer(self, expected: int = 0) -> SpillBuffer:
+        """A buffer for one array of about `expected` bytes."""
         return SpillBuffer(self.array_budget, expected)
 
     def threads_for(self, operations: float) -> int:
-        """Waking a thread costs about as much as 50,000 simple operations."""
-        return max(1, min(self.threads, int(operations // 50_000)))
+        """The threads that are worth waking for this many simple operations."""
+        worthwhile = int(operations // OPERATIONS_PER_THREAD)
+        return max(1, min(self.threads, worthwhile))
 
     @contextmanager
     def progress_bar(self, title: str, total: float | None, unit: str = "") -> Iterator[Callable[..., None]]:
         """A function to call with each amount of work done and, optionally, a remark."""
         if not self.progress:
-            yield lambda amount, remark="": None
+            yield _ignore_progress
             return
         from tqdm.auto import tqdm
 
-        layout = None if unit else "{l_bar}{bar}| {elapsed}<{remaining}"
+        layout = None if unit else BAR_WITHOUT_COUNTS
         with tqdm(desc=title, total=total, unit=unit, unit_scale=True, leave=False, bar_format=layout) as bar:
 
             def advance(amount: float, remark: str = "") -> None:
@@ -56,28 +72,41 @@ class Resources:
 
             yield advance
 
-    def batches(self, title: str, offsets: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
-        """Ranges of items that each cost about `size` a thread. `offsets` is the running cost."""
-        start, count = 0, len(offsets) - 1
-        with self.progress_bar(title, int(offsets[-1] - offsets[0])) as advance:
+    def batches(self, title: str, running_cost: np.ndarray, cost_per_thread: int) -> Iterator[tuple[int, int]]:
+        """Ranges (start, stop) of items whose costs are known.
+
+        `running_cost[i]` is the cost of all items before item i, and its last entry is the total.
+        """
+        count = len(running_cost) - 1
+        start = 0
+        with self.progress_bar(title, int(running_cost[-1] - running_cost[0])) as advance:
             while start < count:
-                cost = self.threads * max(size, int(offsets[start + 1] - offsets[start]))
-                stop = min(max(int(np.searchsorted(offsets, offsets[start] + cost)), start + 1), count)
+                first_item_cost = int(running_cost[start + 1] - running_cost[start])
+                batch_cost = self.threads * max(cost_per_thread, first_item_cost)  # keep all threads busy
+                stop = int(np.searchsorted(running_cost, running_cost[start] + batch_cost))
+                stop = min(max(stop, start + 1), count)
                 yield start, stop
-                advance(int(offsets[stop] - offsets[start]))
+                advance(int(running_cost[stop] - running_cost[start]))
                 start = stop
 
     def timed_batches(self, title: str, count: int, step: int, shrinking: bool = False) -> Iterator[tuple[int, int]]:
-        """Ranges of multiples of `step` items that each take about 0.1 s, so that Ctrl-C is seen.
+        """Ranges (start, stop) of a multiple of `step` items, each sized by the time that the last one took.
 
-        With `shrinking`, an item costs in proportion to the items after it.
+        With `shrinking`, the bar takes an item to cost in proportion to the items after it, as in a triangle of pairs.
         """
-        start, steps = 0, 1
-        with self.progress_bar(title, count * count if shrinking else count) as advance:
+
+        def work_left(done: int) -> int:
+            return (count - done) ** 2 if shrinking else count - done
+
+        start = 0
+        steps = 1
+        with self.progress_bar(title, work_left(0)) as advance:
             while start < count:
-                stop, began = min(start + steps * step, count), time.perf_counter()
+                stop = min(start + steps * step, count)
+                began = time.perf_counter()
                 yield start, stop
-                speedup = SLAB_SECONDS / max(time.perf_counter() - began, 1e-6)
-                steps = max(1, int(steps * min(speedup, 8)))
-                advance((count - start) ** 2 - (count - stop) ** 2 if shrinking else stop - start)
+                seconds = time.perf_counter() - began
+                growth = BATCH_SECONDS / max(seconds, BATCH_SECONDS / LARGEST_BATCH_GROWTH)
+                steps = max(1, int(steps * growth))
+                advance(work_left(start) - work_left(stop))
                 start = stop

@@ -19,16 +19,17 @@ def offsets_of(sizes: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class StringArray:
-    """Item i is the bytes `data[offsets[i]:offsets[i + 1]]`."""
+    """An array of byte strings, in Apache Arrow's layout: item i is `data[offsets[i]:offsets[i + 1]]`."""
 
-    data: np.ndarray
-    offsets: np.ndarray
+    data: np.ndarray  # uint8
+    offsets: np.ndarray  # int64
 
     @classmethod
     def from_strings(cls, items: Iterable[str | bytes]) -> StringArray:
         encoded = [item.encode() if isinstance(item, str) else item for item in items]
         sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(sizes))
+        data = np.frombuffer(b"".join(encoded), np.uint8)
+        return cls(data, offsets_of(sizes))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -37,24 +38,34 @@ class StringArray:
         return strings.decode(self.data, self.offsets)
 
     def take(self, ids: np.ndarray) -> StringArray:
-        return StringArray(*strings.take(self.data, self.offsets, np.ascontiguousarray(ids, np.int64)))
+        """The items at some places, as `numpy.take` would give them."""
+        data, offsets = strings.take(self.data, self.offsets, np.ascontiguousarray(ids, np.int64))
+        return StringArray(data, offsets)
 
     def order(self) -> np.ndarray:
-        """The ids in order of code point."""
+        """The places of the items in order of code point, as `numpy.argsort` would give them."""
         return strings.order(self.data, self.offsets)
 
     def hashes(self) -> np.ndarray:
+        """A 64-bit hash of each item, which is the same on every machine."""
         return strings.hashes(self.data, self.offsets)
 
     def ids_in(self, table: strings.StringTable, adding: bool = True) -> np.ndarray:
-        """Each item's id in a table. One that it lacks gets a new id, or else -1."""
-        return table.ids_of(self.data, self.offsets[:-1], self.offsets[1:], adding)
+        """Each item's id in a table. One that the table lacks gets a new id if `adding`, or else -1."""
+        starts = self.offsets[:-1]
+        stops = self.offsets[1:]
+        return table.ids_of(self.data, starts, stops, adding)
 
     def concatenate(self, other: StringArray) -> StringArray:
+        """These items, and then the other's."""
+        data = np.concatenate([self.data, other.data])
         offsets = np.concatenate([self.offsets, self.offsets[-1] + other.offsets[1:]])
-        return StringArray(np.concatenate([self.data, other.data]), offsets)
+        return StringArray(data, offsets)
 
     def prefixed(self, prefix: bytes) -> StringArray:
+        """Each item with the same bytes put before it."""
         places = np.repeat(self.offsets[:-1], len(prefix))
-        data = np.insert(self.data, places, np.tile(np.frombuffer(prefix, np.uint8), len(self)))
-        return StringArray(data, self.offsets + len(prefix) * np.arange(len(self) + 1))
+        prefixes = np.tile(np.frombuffer(prefix, np.uint8), len(self))
+        data = np.insert(self.data, places, prefixes)
+        offsets = self.offsets + len(prefix) * np.arange(len(self) + 1)
+        return StringArray(data, offsets)
