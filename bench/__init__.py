@@ -1,1 +1,1 @@
-"""Benchmarks. docs/performance.md says how to run them."""
+"""Benchmarks of ri beside its peers. README.md in this folder says how to run them, and has the results."""

@@ -1,4 +1,4 @@
-"""What the benchmarks run on: the reference corpora, or generated text."""
+"""What the benchmarks run on: the reference corpora and test sets, or tiny generated stand-ins."""
 
 import lzma
 import shutil
@@ -8,125 +8,141 @@ from pathlib import Path
 import numpy as np
 
 import ri
+from bench.generated_text import generate_text
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+DATA = Path(__file__).resolve().parents[2] / "shared/data"
+SIMILARITY_TESTS = [
+    DATA / "eval/men/MEN_dataset_natural_form_full",
+    DATA / "eval/simlex999/SimLex-999.txt",
+    DATA / "eval/wordsim353/combined.tab",
+    DATA / "eval/rarewords",
+]
+SMALL_TOKENS = {"school": 20_000, "general": 60_000}
+SMALL_SAMPLES = {"ru_xquad": "простой текст\n", "zh_wikipedia": "我们学习语言。\n"}
 
 
-def _spelled(ranks):
-    """Words as rows of eight bytes: letters, then spaces. Lower ranks give shorter words."""
-    letters, rest = np.full((len(ranks), 8), 32, np.uint8), ranks + 26
-    for place in range(7):
-        letters[:, place] = np.where(rest > 0, 97 + rest % 26, 32)
-        rest = rest // 26
-    return letters
-
-
-def generate(path, tokens, seed=0):
-    """Zipfian text whose vocabulary grows as tokens^0.57, in lines of 250 words that lean to a topic."""
-    rng = np.random.default_rng(seed)
-    with open(path, "wb") as file:
-        for start in range(0, tokens, 2_000_000):
-            size = min(2_000_000, tokens - start) // 250 * 250
-            head = np.exp(rng.random(size) * np.log(8000)) - 1
-            tail = 8000 * (1 - rng.random(size)) ** (-1 / 0.75)
-            ranks = np.minimum(np.where(rng.random(size) < 0.92, head, tail), 8e9 - 100).astype(np.int64)
-            topic = np.repeat(rng.integers(64, size=size // 250), 250)
-            ranks = np.where((ranks >= 128) & (rng.random(size) < 0.8), ranks // 64 * 64 + topic, ranks)
-            letters = _spelled(ranks)
-            letters[249::250, 7] = 10
-            kept = letters != 32
-            kept[:, 7] = True
-            file.write(letters[kept].tobytes())
-    return path
+def words_with_vectors(space):
+    """The words that can be queries, commonest first."""
+    return [space.words[row] for row in space._storage.nonzero()]
 
 
 class Inputs:
-    """Made when first needed, in `folder`. With `small`, everything is tiny and generated."""
+    """Each is made when it is first needed, in `folder`. Corpora and test sets are given as paths."""
 
     def __init__(self, folder, small):
-        self.folder, self.small = Path(folder), small
-        self.rows = 400 if small else 50_000
+        self.folder = Path(folder)
+        self.small = small
 
-    def packed(self, name):
+    def write(self, name, data):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+        return str(path)
+
+    def saved(self, name, space):
+        path = self.folder / f"{name}.ri"
+        ri.save(space, path)
+        return str(path)
+
+    # Corpora
+
+    def compressed(self, name):
         if not self.small:
-            return SHARED / f"data/corpora/{name}.txt.xz"
-        text = generate(self.folder / "generated.txt", {"school": 20_000, "general": 60_000}[name])
-        (self.folder / f"{name}.txt.xz").write_bytes(lzma.compress(text.read_bytes()))
-        return self.folder / f"{name}.txt.xz"
+            return DATA / f"corpora/{name}.txt.xz"
+        text = generate_text(self.folder / "generated.txt", SMALL_TOKENS[name])
+        return Path(self.write(f"{name}.txt.xz", lzma.compress(text.read_bytes())))
 
-    def _unpacked(self, name):
+    def _decompressed(self, name):
         path = self.folder / f"{name}.txt"
         if not path.exists():
-            with lzma.open(self.packed(name)) as source, open(path, "wb") as target:
+            with lzma.open(self.compressed(name)) as source, open(path, "wb") as target:
                 shutil.copyfileobj(source, target)
         return str(path)
 
     @cached_property
     def school(self):
-        return self._unpacked("school")
+        return self._decompressed("school")
 
     @cached_property
     def general(self):
-        return self._unpacked("general")
+        return self._decompressed("general")
 
     @cached_property
     def sotu(self):
         if self.small:
             return self.school
-        speeches = ri.Corpus(SHARED / "data/corpora/sotu.csv.xz", column="text").tokens()
+        speeches = ri.Corpus(DATA / "corpora/sotu.csv.xz", column="text").tokens()
         return self.write("sotu.txt", "\n".join(map(" ".join, speeches)).encode())
 
-    def write(self, name, data):
-        (self.folder / name).parent.mkdir(exist_ok=True)
-        (self.folder / name).write_bytes(data)
-        return str(self.folder / name)
+    def multilingual(self, name):
+        """At its own size. A repeated text would time the tokenizer's memory of what it has seen."""
+        if self.small:
+            return self.write(f"{name}.txt", SMALL_SAMPLES[name].encode())
+        return str(DATA / f"multilingual/{name}.txt")
 
     def tokenized(self, path):
         """The same tokens that ri sees, for peers that have no tokenizer."""
         target = self.folder / f"{Path(path).name}.tokens"
         if not target.exists():
-            with open(target, "w") as file:
+            with open(target, "w", encoding="utf-8") as file:
                 file.writelines(" ".join(tokens) + "\n" for tokens in ri.Corpus(path).tokens())
         return str(target)
 
+    # Spaces
+
     @cached_property
-    def paper(self):
+    def paper_space(self):
         return ri.build(self.school, ri.RandomIndexing.paper())
 
     @cached_property
-    def matrix(self):
-        """Unit rows in 100 dimensions, in loose clusters."""
+    def dense_matrix(self):
+        """Unit rows in 100 dimensions, in 500 loose clusters."""
+        rows = 400 if self.small else 50_000
         rng = np.random.default_rng(0)
-        matrix = rng.normal(size=(500, 100))[rng.integers(500, size=self.rows)] + rng.normal(size=(self.rows, 100))
+        centres = rng.normal(size=(500, 100))
+        matrix = centres[rng.integers(len(centres), size=rows)] + rng.normal(size=(rows, 100))
         return (matrix / np.linalg.norm(matrix, axis=1, keepdims=True)).astype(np.float32)
 
     @cached_property
-    def dense(self):
-        return ri.Space.from_vectors([f"w{i}" for i in range(self.rows)], self.matrix)
+    def dense_space(self):
+        words = [f"w{row}" for row in range(len(self.dense_matrix))]
+        return ri.Space.from_vectors(words, self.dense_matrix)
 
-    def _invented_test(self, name, columns):
-        words = np.random.default_rng(0).choice(self.paper.words[100:], (200, columns))
-        lines = [" ".join(row) + f" {i}" * (columns == 2) for i, row in enumerate(words)]
-        return self.write(name, "\n".join([": all"] * (columns == 4) + lines).encode())
+    # Test sets
+
+    def _random_lines(self, words_in_line):
+        rows = np.random.default_rng(0).choice(self.paper_space.words[100:], (200, words_in_line))
+        return [" ".join(row) for row in rows]
+
+    def _write_lines(self, name, lines):
+        return self.write(name, "\n".join(lines).encode())
 
     @cached_property
-    def questions(self):
-        return (
-            self._invented_test("questions", 4) if self.small else str(SHARED / "data/eval/google/questions-words.txt")
-        )
+    def analogy_test(self):
+        if self.small:
+            return self._write_lines("analogies", [": all", *self._random_lines(4)])
+        return str(DATA / "eval/google/questions-words.txt")
 
-    def lists(self, space):
-        """The list score and the look-alikes, against WordNet."""
-        path = self._invented_test("thesaurus", 30) if self.small else SHARED / "data/thesaurus/wordnet.txt"
-        return ri.evaluate(space, path, kind="thesaurus").parts[0]
+    @cached_property
+    def similarity_tests(self):
+        if self.small:
+            rated = [f"{pair} {rating}" for rating, pair in enumerate(self._random_lines(2))]
+            return [self._write_lines("pairs", rated)]
+        return SIMILARITY_TESTS
 
-    def score(self, space):
+    @cached_property
+    def thesaurus(self):
+        if self.small:
+            return self._write_lines("thesaurus", self._random_lines(30))
+        return DATA / "thesaurus/wordnet.txt"
+
+    def similarity_score(self, space):
         """The mean Spearman correlation on MEN, SimLex-999, WordSim-353 and Rare Words."""
-        names = (
-            "men/MEN_dataset_natural_form_full",
-            "simlex999/SimLex-999.txt",
-            "wordsim353/combined.tab",
-            "rarewords",
-        )
-        tests = [self._invented_test("pairs", 2)] if self.small else [SHARED / "data/eval" / name for name in names]
-        return np.mean([found.score for found in ri.evaluate(space, tests)])
+        return np.mean([evaluation.score for evaluation in ri.evaluate(space, self.similarity_tests)])
+
+    def analogy_score(self, space):
+        return ri.evaluate(space, self.analogy_test).score
+
+    def list_scores(self, space):
+        """The list score and the look-alikes over all headwords of WordNet."""
+        return ri.evaluate(space, self.thesaurus, kind="thesaurus").parts[0]

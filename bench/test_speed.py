@@ -3,7 +3,8 @@
 import pytest
 
 import ri
-from bench.inputs import Inputs, generate
+from bench.generated_text import generate_text
+from bench.inputs import Inputs
 from ri.methods.registry import METHODS
 
 
@@ -14,12 +15,12 @@ def inputs(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def text(inputs):
-    return generate(inputs.folder / "text.txt", 50_000 if inputs.small else 2_000_000)
+    return generate_text(inputs.folder / "text.txt", 50_000 if inputs.small else 2_000_000)
 
 
 @pytest.fixture(scope="module")
 def spaces(inputs, text):
-    return {"factored": ri.build(text), "dense": inputs.dense}
+    return {"factored": ri.build(text), "dense": inputs.dense_space}
 
 
 @pytest.mark.parametrize("method", METHODS)
