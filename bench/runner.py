@@ -42,10 +42,11 @@ def command_for(groups):
     @click.option("--folder", type=click.Path(exists=True), help="Keep the unpacked corpora here.")
     def main(names, small, folder):
         """Run the named groups, or all of them. The exit status is 1 if a target is missed."""
-        check_environment()
         chosen = [by_name[name] for name in names or by_name]
         if small:
             timing.MOST_RUNS = 1
+        else:
+            check_environment()
         with tempfile.TemporaryDirectory() as temporary:
             missed = run(chosen, Inputs(folder or temporary, small))
         if missed and not small:
