@@ -90,7 +90,7 @@ class Encoder:
             documents[0] = "".join([*self._unfinished, documents[0]])
             self._unfinished.clear()
         self._unfinished.append(rest)
-        return self.scanner.take_tokens([self._tokens_of(document) for document in documents])
+        return self.scanner.encode_tokens([self._tokens_of(document) for document in documents])
 
     def _tokens_of(self, document: str) -> list[str]:
         text = document.removesuffix(f" {FILLER}")
@@ -106,7 +106,7 @@ class Encoder:
     def _take_lists(self, piece: TokenLists) -> np.ndarray:
         documents = [[*tokens, FILLER] for tokens in piece.documents] if self.keep_empty else piece.documents
         is_first = not len(self.scanner.words)
-        ids = self.scanner.take_tokens(documents)
+        ids = self.scanner.encode_tokens(documents)
         if self.tokenizer.pos and is_first:
             words = set(self.words().tolist()) - {FILLER}
             if words and not any("_" in word for word in words):

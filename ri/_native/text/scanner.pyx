@@ -1,377 +1,338 @@
 """The scanner: UTF-8 text in, word ids out.
 
-Threads cut the text into runs and look each one up. A run of ASCII is a word as it stands. Any
-other run is a *spelling*, which Python turns into zero or more words the first time it is seen.
-Tables change only between the parallel steps, in text order, so ids do not depend on the threads.
+A *run* is a stretch of bytes that may be a word. A run of ASCII is a word as it stands. Any other run is a
+*spelling*, which Python turns into zero or more words the first time it is seen. A scan has four steps:
+
+1. Threads cut the text into runs and look each one up (runs.pxd).
+2. The runs that are new are added to the table of words or of spellings.
+3. Python gives the words of the new spellings.
+4. The threads' results are joined, with words in place of spellings.
+
+The tables change only after the parallel step, in text order, so ids do not depend on the threads.
 """
 
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from cython.parallel cimport prange
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from ri._native.common.arrays cimport int64_data, uint8_data, uint32_data
-from ri._native.common.bits cimport lowest_bit
+from ri._native.common.arrays cimport int64_data, uint32_data
 from ri._native.common.cache cimport prefetch
+from ri._native.text.characters cimport BLOCK_BYTES, NEWLINE, SPACE, copy_text, is_space
+from ri._native.text.runs cimport BATCH_RUNS, SPELLING_FLAG, Miss, Part, Rules, scan_part
+from ri._native.text.strings cimport (
+    INLINE_BYTES,
+    PADDING,
+    Key,
+    StringTable,
+    Table,
+    find_slot,
+    home_index,
+    id_in_slot,
+    key_of,
+)
 from ri._native.text.token_ids cimport BREAK, MAX_WORD_BYTES
-from ri._native.text.strings cimport INLINE_BYTES, PADDING, Key, StringTable, Table, home_of, id_in, key_of, slot_of
 
 import numpy as np
 
 cdef enum:
-    PART_BYTES = 1 << 16
-    BATCH = 256  # runs whose slots are prefetched before the first is looked at
-    SPELLING = 1 << 30  # set in the code of a spelling
-    CACHE_BYTES = 1 << 25  # of spellings; text without spaces never stops giving new ones
+    MAX_TEXT_BYTES = 1 << 30  # in one scan
+    PART_BYTES = 1 << 16  # of text that a thread takes at a time
+    MAX_SPELLING_BYTES = 1 << 25  # remembered at a time; text without spaces never stops giving new spellings
+    SPACES_BEFORE = BLOCK_BYTES  # around the text, since blocks and keys read beyond its ends
+    SPACES_AFTER = BLOCK_BYTES + PADDING
 
-cdef uint32_t SKIPPED = BREAK - 1
-
-
-cdef struct Rules:
-    bint whitespace  # only white space separates
-    bint lowercase  # fold ASCII capitals
-    bint all_spellings  # even ASCII needs Python
-    const Table* words
-    const Table* spellings
+cdef uint32_t SKIPPED = BREAK - 1  # among the words of a spelling, one that is too long to get an id
 
 
-cdef struct Miss:
-    uint32_t code_at
-    uint32_t start
-    uint32_t length
-    uint32_t spelling
+cdef class ScanBuffers:
+    """The owner of the C memory for scanning a text of up to `capacity` bytes.
 
+    A part has no more codes or misses than bytes, so it keeps them from the index of its first byte on.
+    """
 
-cdef struct Part:
-    int64_t start, stop
-    int64_t codes, misses
+    cdef int64_t capacity
+    cdef uint8_t* padded_text
+    cdef uint32_t* codes
+    cdef Miss* misses
+    cdef Part* parts
 
+    def __cinit__(self, int64_t capacity):
+        cdef int64_t length = SPACES_BEFORE + capacity + SPACES_AFTER
+        self.capacity = capacity
+        self.padded_text = <uint8_t*>PyMem_Malloc(length)
+        self.codes = <uint32_t*>PyMem_Malloc(length * sizeof(uint32_t))
+        self.misses = <Miss*>PyMem_Malloc(length * sizeof(Miss))
+        self.parts = <Part*>PyMem_Malloc((capacity // PART_BYTES + 1) * sizeof(Part))
+        if not (self.padded_text and self.codes and self.misses and self.parts):
+            raise MemoryError(f"there is no room to scan {capacity:,} bytes of text")
 
-cdef inline uint8_t is_digit(uint8_t c) noexcept nogil:
-    return (<uint8_t>(c - 48) < 10) | (c >= 128)
+    def __dealloc__(self):
+        PyMem_Free(self.padded_text)
+        PyMem_Free(self.codes)
+        PyMem_Free(self.misses)
+        PyMem_Free(self.parts)
 
+    cdef uint8_t* place_for_text(self, int64_t size) noexcept:
+        """Room for a text of `size` bytes, with spaces on both sides of it."""
+        cdef uint8_t* text = self.padded_text + SPACES_BEFORE
+        memset(self.padded_text, SPACE, SPACES_BEFORE)
+        memset(text + size, SPACE, SPACES_AFTER)
+        return text
 
-cdef inline uint8_t is_word(uint8_t c) noexcept nogil:
-    return is_digit(c) | (<uint8_t>((c | 32) - 97) < 26)
-
-
-cdef inline uint8_t is_space(uint8_t c) noexcept nogil:
-    return (c == 32) | (<uint8_t>(c - 9) < 5)
-
-
-cdef inline uint64_t pack(const uint8_t* flags, int bit) noexcept nogil:
-    """One bit from each of 64 bytes."""
-    cdef uint64_t packed = 0, eight
-    cdef int i
-    for i in range(8):
-        memcpy(&eight, flags + 8 * i, 8)
-        packed |= ((((eight >> bit) & 0x0101010101010101ULL) * 0x0102040810204080ULL) >> 56) << (8 * i)
-    return packed
-
-
-cdef inline uint64_t classify(const uint8_t* text, bint whitespace, uint64_t* breaks) noexcept nogil:
-    """Which of 64 bytes lie in runs, and which end a document. Beyond ASCII, anything may be a digit."""
-    cdef uint8_t flags[64]
-    cdef uint8_t before, c, after, any_break = 0
-    cdef int64_t i
-    if whitespace:
-        for i in range(64):
-            flags[i] = is_space(text[i]) ^ 1
-    else:
-        for i in range(64):
-            before, c, after = text[i - 1], text[i], text[i + 1]
-            flags[i] = (
-                is_word(c)
-                | (((c == 39) | (c == 45)) & is_word(before) & is_word(after))
-                | (((c == 44) | (c == 46)) & is_digit(before) & is_digit(after))
+    cdef int64_t cut_into_parts(self, const uint8_t* text, int64_t size) noexcept:
+        """Fill `parts` for a text that is not empty, and return their number. Each ends with white space."""
+        cdef int64_t part_count = 0
+        cdef int64_t start = 0
+        cdef int64_t stop
+        while start < size:
+            stop = min(start + PART_BYTES, size)
+            while stop < size and not is_space(text[stop - 1]):
+                stop += 1
+            self.parts[part_count] = Part(
+                start=start, stop=stop, codes=self.codes + start, code_count=0, misses=self.misses + start, miss_count=0
             )
-    for i in range(64):
-        c = 2 * (text[i] == 10)
-        flags[i] |= c
-        any_break |= c
-    breaks[0] = pack(flags, 1) if any_break else 0
-    return pack(flags, 0)
-
-
-cdef inline bint is_ascii(Key key, const uint8_t* text, int64_t length) noexcept nogil:
-    cdef uint8_t bits = 0
-    cdef int64_t i
-    if length <= 12:
-        return (key.head | <uint32_t>key.tail) & 0x8080808080808080ULL == 0
-    for i in range(length):
-        bits |= text[i]
-    return bits < 128
-
-
-cdef void look_up(
-    const Rules* rules, const uint8_t* text, const uint32_t* edges, int64_t runs,
-    Part* part, uint32_t* codes, Miss* misses
-) noexcept nogil:
-    """Append the codes of the runs [edges[2 i], edges[2 i + 1])."""
-    cdef Key keys[BATCH + 32]
-    cdef uint64_t homes[BATCH + 32]
-    cdef uint8_t spelled[BATCH + 32]
-    cdef Table tables[2]
-    tables[0], tables[1] = rules.words[0], rules.spellings[0]
-    cdef int64_t i, found, length, n = part.codes
-    cdef const uint8_t* run
-    for i in range(runs):
-        run, length = text + edges[2 * i], edges[2 * i + 1] - edges[2 * i]
-        keys[i] = key_of(&tables[0], run, length)
-        if rules.all_spellings or length > MAX_WORD_BYTES or not is_ascii(keys[i], run, length):
-            keys[i] = key_of(&tables[1], run, length)
-            spelled[i], homes[i] = 1, home_of(&tables[1], keys[i])
-            prefetch(tables[1].slots + homes[i])
-        else:
-            spelled[i], homes[i] = 0, home_of(&tables[0], keys[i])
-            prefetch(tables[0].slots + homes[i])
-    for i in range(runs):
-        run, length = text + edges[2 * i], edges[2 * i + 1] - edges[2 * i]
-        found = id_in(slot_of(&tables[spelled[i]], keys[i], homes[i], run, length))
-        codes[n + i] = <uint32_t>found | (SPELLING * spelled[i])
-        if found < 0:
-            codes[n + i] = 0  # until the miss is settled, anything but BREAK
-            misses[part.misses] = Miss(n + i, edges[2 * i], length, spelled[i])
-            part.misses += 1
-    part.codes = n + runs
-
-
-cdef void scan_part(
-    const Rules* rules, const uint8_t* text, Part* part, uint32_t* codes, Miss* misses
-) noexcept nogil:
-    """A part starts after white space and ends with white space, so no run crosses its ends."""
-    cdef uint32_t edges[2 * BATCH + 66]
-    cdef int64_t at, n = 0
-    cdef uint64_t inside, changes, breaks, before, carry = 0
-    for at in range(part.start, part.stop, 64):
-        inside = classify(text + at, rules.whitespace, &breaks)
-        if part.stop - at < 64:
-            inside &= (1ULL << (part.stop - at)) - 1
-            breaks &= (1ULL << (part.stop - at)) - 1
-        changes = inside ^ (inside << 1 | carry)
-        carry = inside >> 63
-        while breaks:
-            before = changes & (breaks ^ (breaks - 1))
-            changes ^= before
-            look_up(rules, text, edges, (n + spread(before, at, edges + n)) >> 1, part, codes, misses)
-            n = 0
-            if part.codes == 0 or codes[part.codes - 1] != BREAK:
-                codes[part.codes] = BREAK
-                part.codes += 1
-            breaks &= breaks - 1
-        n += spread(changes, at, edges + n)
-        if n >= 2 * BATCH:
-            look_up(rules, text, edges, n >> 1, part, codes, misses)
-            edges[0] = edges[n - 1]
-            n &= 1
-    look_up(rules, text, edges, n >> 1, part, codes, misses)
-
-
-cdef inline int64_t spread(uint64_t bits, int64_t base, uint32_t* out) noexcept nogil:
-    cdef int64_t n = 0
-    while bits:
-        out[n] = base + lowest_bit(bits)
-        bits &= bits - 1
-        n += 1
-    return n
-
-
-cdef void fold(const uint8_t* source, uint8_t* target, int64_t n, bint lowercase) noexcept nogil:
-    cdef uint8_t step = 32 if lowercase else 0
-    cdef int64_t i
-    for i in range(n):
-        target[i] = source[i] | (step if <uint8_t>(source[i] - 65) < 26 else 0)
+            part_count += 1
+            start = stop
+        self.parts[part_count - 1].stop += 1  # the first of the spaces after the text
+        return part_count
 
 
 cdef class Scanner:
     """Turns text into ids of `words`. Documents end in BREAK, and none is empty.
 
-    `normalize(data, offsets)` gets an arena of spellings and returns bytes: a line for each
-    spelling, which holds its words with spaces between them.
+    `normalize(data, offsets)` gets the two arrays of some spellings and returns bytes: a line for each
+    spelling, which holds its words with spaces between them. With `whitespace`, only white space separates
+    runs. With `all_spellings`, runs of ASCII go to `normalize` too, with their capitals.
     """
 
     cdef readonly StringTable words
-    cdef readonly int64_t skipped
-    cdef StringTable spellings
+    cdef readonly int64_t skipped  # the number of runs that were too long to be words
+
     cdef object normalize
-    cdef Rules rules
+    cdef bint whitespace
+    cdef bint lowercase_ascii
+    cdef bint all_spellings
     cdef int threads
-    cdef bint at_break
-    cdef object text, codes, misses
-    cdef object meanings, meaning_ends  # the word ids of each spelling
+
+    # The words of spelling i are `spelling_words[spelling_offsets[i]:spelling_offsets[i + 1]]`.
+    cdef StringTable spellings
+    cdef object spelling_words
+    cdef object spelling_offsets
+
+    cdef ScanBuffers buffers
+    cdef bint between_documents  # whether the text so far leaves no document unfinished
 
     def __init__(self, normalize, bint whitespace, bint lowercase, bint all_spellings, int threads):
         self.words = StringTable()
         self.normalize = normalize
-        self.rules = Rules(whitespace, lowercase and not all_spellings, all_spellings, &self.words.table, NULL)
+        self.whitespace = whitespace
+        self.lowercase_ascii = lowercase and not all_spellings
+        self.all_spellings = all_spellings
         self.threads = threads
-        self.at_break = True
-        self.text = np.empty(0, np.uint8)
+        self.buffers = ScanBuffers(0)
+        self.between_documents = True
         self.forget_spellings()
 
     cdef forget_spellings(self):
         self.spellings = StringTable()
-        self.rules.spellings = &self.spellings.table
-        self.meanings = np.empty(0, np.uint32)
-        self.meaning_ends = np.zeros(1, np.int64)
-
-    cdef uint32_t word_id(self, const uint8_t* word, int64_t length) except? 0:
-        return SKIPPED if length > MAX_WORD_BYTES else self.words.add(word, length)
+        self.spelling_words = np.empty(0, np.uint32)
+        self.spelling_offsets = np.zeros(1, np.int64)
 
     def scan(self, const uint8_t[::1] source):
         """The ids of a piece of text in which "\\n" ends a document. No word may span two pieces."""
         cdef int64_t size = source.shape[0]
-        if size >= SPELLING:
+        if size >= MAX_TEXT_BYTES:
             raise ValueError("a piece of text must be shorter than 1 GiB")
-        if self.spellings.table.offsets[self.spellings.table.size] > CACHE_BYTES:
+        if self.spellings.byte_count() > MAX_SPELLING_BYTES:
             self.forget_spellings()
-        if len(self.text) < size + 256:
-            self.text = np.full(size + size // 4 + 256, 32, np.uint8)
-            self.codes = np.empty(len(self.text), np.uint32)
-            self.misses = np.empty(4 * len(self.text), np.uint32)
-        cdef uint8_t* text = uint8_data(self.text) + 64
-        cdef uint32_t* codes = uint32_data(self.codes)
-        cdef Miss* misses = <Miss*>uint32_data(self.misses)
-
-        part_array = np.zeros((size // PART_BYTES + 1) * sizeof(Part), np.uint8)
-        cdef Part* parts = <Part*>uint8_data(part_array)
-        cdef int64_t i, stop, start = 0, count = 0
-        while start < size:
-            stop = min(start + PART_BYTES, size)
-            while stop < size and not is_space(source[stop - 1]):
-                stop += 1
-            parts[count] = Part(start, stop, 0, 0)
-            start = stop
-            count += 1
-        if count == 0:
+        if size == 0:
             return np.empty(0, np.uint32)
-        memset(text + size, 32, 64 + PADDING)
-        parts[count - 1].stop += 1
+        if size > self.buffers.capacity:
+            self.buffers = ScanBuffers(size + size // 4)  # with room for a next piece that is a little longer
 
-        cdef const Rules* rules = &self.rules
-        cdef const uint8_t* raw = &source[0]
-        cdef int threads = min(self.threads, count)
-        for i in prange(count, nogil=True, num_threads=threads, schedule="static"):
-            fold(raw + parts[i].start, text + parts[i].start, min(parts[i].stop, size) - parts[i].start,
-                 rules.lowercase)
-        for i in prange(count, nogil=True, num_threads=threads, schedule="dynamic"):
-            scan_part(rules, text, parts + i, codes + parts[i].start, misses + parts[i].start)
-
-        for i in range(count):
-            self.add_misses(text, codes + parts[i].start, misses + parts[i].start, parts[i].misses)
+        cdef ScanBuffers buffers = self.buffers
+        cdef uint8_t* text = buffers.place_for_text(size)
+        cdef int64_t part_count = buffers.cut_into_parts(&source[0], size)
+        self.scan_parts(&source[0], size, text, buffers.parts, part_count)
+        self.add_misses(text, buffers.parts, part_count)
         self.learn_spellings()
-        return self.expand(parts, count, codes)
+        return self.join_parts(buffers.parts, part_count)
 
-    cdef add_misses(self, const uint8_t* text, uint32_t* codes, const Miss* misses, int64_t count):
-        cdef int64_t i
+    cdef scan_parts(self, const uint8_t* source, int64_t size, uint8_t* text, Part* parts, int64_t part_count):
+        """Step 1: copy `source` to `text`, and find the codes and misses of each part of it."""
+        cdef Rules rules = Rules(
+            whitespace=self.whitespace,
+            all_spellings=self.all_spellings,
+            words=&self.words.table,
+            spellings=&self.spellings.table,
+        )
+        cdef bint lowercase = self.lowercase_ascii
+        cdef int threads = min(self.threads, part_count)
+        cdef int64_t i, start, stop
+        # A part is scanned a little beyond its ends, so all are copied first.
+        for i in prange(part_count, nogil=True, num_threads=threads, schedule="static"):
+            start = parts[i].start
+            stop = min(parts[i].stop, size)
+            copy_text(source + start, text + start, stop - start, lowercase)
+        for i in prange(part_count, nogil=True, num_threads=threads, schedule="dynamic"):
+            scan_part(&rules, text, parts + i)
+
+    cdef add_misses(self, const uint8_t* text, const Part* parts, int64_t part_count):
+        """Step 2: add the runs that were in no table, and fill in their codes."""
+        cdef Part part
         cdef Miss miss
-        for i in range(count):
-            miss = misses[i]
-            if miss.spelling:
-                codes[miss.code_at] = SPELLING | self.spellings.add(text + miss.start, miss.length)
-            else:
-                codes[miss.code_at] = self.words.add(text + miss.start, miss.length)
+        cdef int64_t part_index, i
+        for part_index in range(part_count):
+            part = parts[part_index]
+            for i in range(part.miss_count):
+                miss = part.misses[i]
+                if miss.is_spelling:
+                    part.codes[miss.code_index] = SPELLING_FLAG | self.spellings.add(text + miss.start, miss.length)
+                else:
+                    part.codes[miss.code_index] = self.words.add(text + miss.start, miss.length)
 
     cdef learn_spellings(self):
-        cdef int64_t known = len(self.meaning_ends) - 1, new = len(self.spellings) - known
-        if new == 0:
+        """Step 3: have `normalize` turn the new spellings into words, and keep the ids of those."""
+        cdef int64_t known_count = len(self.spelling_offsets) - 1
+        cdef int64_t new_count = len(self.spellings) - known_count
+        if new_count == 0:
             return
-        cdef const uint8_t[::1] lines = self.normalize(*self.spellings.to_arrays(known))
-        cdef int64_t i, start = 0, n = 0, line = 0, base = len(self.meanings)
-        meanings, meaning_ends = np.empty(lines.shape[0], np.uint32), np.empty(new, np.int64)
-        cdef uint32_t[::1] ids = meanings
-        cdef int64_t[::1] ends = meaning_ends
-        for i in range(lines.shape[0]):
-            if lines[i] == 32 or lines[i] == 10:
-                if i > start:
-                    ids[n] = self.word_id(&lines[start], i - start)
-                    n += 1
-                start = i + 1
-                if lines[i] == 10:
-                    if line < new:
-                        ends[line] = base + n
-                    line += 1
-        if line != new:
-            raise RuntimeError(f"the normaliser gave {line} lines for {new} spellings")
-        self.meanings = np.concatenate([self.meanings, meanings[:n]])
-        self.meaning_ends = np.concatenate([self.meaning_ends, meaning_ends])
+        data, offsets = self.spellings.to_arrays(known_count)
+        cdef const uint8_t[::1] lines = self.normalize(data, offsets)
 
-    cdef expand(self, const Part* parts, int64_t count, const uint32_t* all_codes):
-        """Join the parts, with words in place of spellings."""
-        cdef const uint32_t* meanings = uint32_data(self.meanings)
-        cdef const int64_t* ends = int64_data(self.meaning_ends)
+        new_words = np.empty(lines.shape[0], np.uint32)
+        new_offsets = np.empty(new_count, np.int64)
+        cdef uint32_t[::1] word_ids = new_words
+        cdef int64_t[::1] line_ends = new_offsets
+        cdef int64_t known_words = len(self.spelling_words)
+        cdef int64_t word_count = 0
+        cdef int64_t line_count = 0
+        cdef int64_t word_start = 0
+        cdef int64_t i
+        for i in range(lines.shape[0]):
+            if lines[i] != SPACE and lines[i] != NEWLINE:
+                continue
+            if i > word_start:
+                word_ids[word_count] = self.add_word(&lines[word_start], i - word_start)
+                word_count += 1
+            word_start = i + 1
+            if lines[i] == NEWLINE:
+                if line_count < new_count:
+                    line_ends[line_count] = known_words + word_count
+                line_count += 1
+        if line_count != new_count:
+            raise RuntimeError(f"the normaliser gave {line_count} lines for {new_count} spellings")
+
+        self.spelling_words = np.concatenate([self.spelling_words, new_words[:word_count]])
+        self.spelling_offsets = np.concatenate([self.spelling_offsets, new_offsets])
+
+    cdef uint32_t add_word(self, const uint8_t* word, int64_t length) except? 0:
+        """The id of a word, new or not, or SKIPPED if it is too long."""
+        if length > MAX_WORD_BYTES:
+            return SKIPPED
+        return self.words.add(word, length)
+
+    cdef join_parts(self, const Part* parts, int64_t part_count):
+        """Step 4: the ids of all the parts, with words in place of spellings and no BREAK after another."""
+        cdef const uint32_t* spelling_words = uint32_data(self.spelling_words)
+        cdef const int64_t* spelling_offsets = int64_data(self.spelling_offsets)
         cdef const uint32_t* codes
-        cdef int64_t i, j, p, total, n = 1, room = 1
-        cdef uint32_t code
-        for p in range(count):
-            room += parts[p].codes
-        cdef int64_t spare = room // 8
-        result = np.empty(room + spare, np.uint32)
-        cdef uint32_t* out = uint32_data(result)
-        out[0] = BREAK if self.at_break else 0  # stands for the id before this piece
-        for p in range(count):
-            codes, total = all_codes + parts[p].start, parts[p].codes
-            for i in range(total):
+        cdef uint32_t code, spelling
+        cdef int64_t part_index, code_count, i, j, first_word, word_stop, growth
+
+        # The result has one place for each code, and spare ones for the spellings of several words.
+        cdef int64_t places = 1
+        for part_index in range(part_count):
+            places += parts[part_index].code_count
+        cdef int64_t spare = places // 8
+        result = np.empty(places + spare, np.uint32)
+        cdef uint32_t* ids = uint32_data(result)
+
+        ids[0] = BREAK if self.between_documents else 0  # stands for the id before this piece
+        cdef int64_t id_count = 1
+        for part_index in range(part_count):
+            codes = parts[part_index].codes
+            code_count = parts[part_index].code_count
+            for i in range(code_count):
                 code = codes[i]
-                if code < SPELLING:
-                    out[n] = code
-                    n += 1
+                if code < SPELLING_FLAG:
+                    ids[id_count] = code
+                    id_count += 1
                 elif code == BREAK:
-                    out[n] = code
-                    n += out[n - 1] != BREAK
+                    ids[id_count] = BREAK
+                    id_count += ids[id_count - 1] != BREAK
                 else:
-                    code -= SPELLING
-                    spare -= ends[code + 1] - ends[code] - 1
+                    spelling = code - SPELLING_FLAG
+                    first_word = spelling_offsets[spelling]
+                    word_stop = spelling_offsets[spelling + 1]
+                    spare -= word_stop - first_word - 1
                     if spare < 0:
-                        room = len(result) - spare
-                        result = np.concatenate([result, np.empty(room, np.uint32)])
-                        out, spare = uint32_data(result), spare + room
-                    for j in range(ends[code], ends[code + 1]):
-                        if meanings[j] == SKIPPED:
+                        growth = len(result) - spare
+                        result = np.concatenate([result, np.empty(growth, np.uint32)])
+                        ids = uint32_data(result)
+                        spare += growth
+                    for j in range(first_word, word_stop):
+                        if spelling_words[j] == SKIPPED:
                             self.skipped += 1
                         else:
-                            out[n] = meanings[j]
-                            n += 1
-        self.at_break = out[n - 1] == BREAK
-        return result[1:n]
+                            ids[id_count] = spelling_words[j]
+                            id_count += 1
+        self.between_documents = ids[id_count - 1] == BREAK
+        return result[1:id_count]
 
-    def take_tokens(self, list documents):
+    def encode_tokens(self, list documents):
         """The ids of whole documents, each a list of strings that are its tokens as they stand."""
+        token_count = sum(map(len, documents))
+        result = np.empty(token_count + len(documents), np.uint32)
+        cdef uint32_t* ids = uint32_data(result)
+        cdef Py_ssize_t id_count = 0
+        cdef Py_ssize_t start, batch_size
         cdef list document
-        cdef Py_ssize_t start, n = 0
-        result = np.empty(sum(map(len, documents)) + len(documents), np.uint32)
-        cdef uint32_t* out = uint32_data(result)
         for document in documents:
-            for start in range(0, len(document), BATCH):
-                n += self.take_batch(document, start, min(BATCH, len(document) - start), out + n)
-            if n and out[n - 1] != BREAK:
-                out[n] = BREAK
-                n += 1
-        return result[:n]
+            for start in range(0, len(document), BATCH_RUNS):
+                batch_size = min(BATCH_RUNS, len(document) - start)
+                id_count += self.encode_batch(document, start, batch_size, ids + id_count)
+            if id_count and ids[id_count - 1] != BREAK:
+                ids[id_count] = BREAK
+                id_count += 1
+        return result[:id_count]
 
-    cdef int64_t take_batch(self, list tokens, int64_t start, int64_t count, uint32_t* out) except -1:
-        """In three passes, so that none waits for memory."""
-        cdef uint8_t padded[BATCH][PADDING]
-        cdef const uint8_t* words[BATCH]
-        cdef Py_ssize_t lengths[BATCH]
-        cdef Key keys[BATCH]
+    cdef int64_t encode_batch(self, list tokens, int64_t start, int64_t count, uint32_t* ids) except -1:
+        """Write the ids of `tokens[start:start + count]`, and return their number.
+
+        An empty or overlong token gets no id. There are three passes, so that none waits for memory.
+        """
+        cdef uint8_t padded[BATCH_RUNS][PADDING]  # copies of the short words, which `key_of` reads beyond
+        cdef const uint8_t* words[BATCH_RUNS]
+        cdef Py_ssize_t lengths[BATCH_RUNS]
+        cdef Key keys[BATCH_RUNS]
         cdef const Table* table = &self.words.table
-        cdef int64_t i, found, n = 0
+        cdef int64_t id_count = 0
+        cdef int64_t i, word_id
+
         for i in range(count):
             token = tokens[start + i]
             if not isinstance(token, str):
                 raise ValueError(f"a token must be a string, not {token!r:.60}")
             words[i] = <uint8_t*>PyUnicode_AsUTF8AndSize(token, lengths + i)
             if lengths[i] <= INLINE_BYTES:
-                words[i] = <uint8_t*>memcpy(padded[i], words[i], lengths[i])
+                memcpy(padded[i], words[i], lengths[i])
+                words[i] = padded[i]
+
         for i in range(count):
             keys[i] = key_of(table, words[i], lengths[i])
-            prefetch(table.slots + home_of(table, keys[i]))
+            prefetch(table.slots + home_index(table, keys[i]))
+
         for i in range(count):
             if lengths[i] > MAX_WORD_BYTES:
                 self.skipped += 1
-            elif lengths[i]:
-                found = id_in(slot_of(table, keys[i], home_of(table, keys[i]), words[i], lengths[i]))
-                out[n] = found if found >= 0 else self.words.add(words[i], lengths[i])
-                n += 1
-        return n
+            elif lengths[i] > 0:
+                # The home is worked out again, since adding a word may have grown the table.
+                word_id = id_in_slot(find_slot(table, keys[i], home_index(table, keys[i]), words[i], lengths[i]))
+                if word_id < 0:
+                    word_id = self.words.add(words[i], lengths[i])
+                ids[id_count] = word_id
+                id_count += 1
+        return id_count
