@@ -1,141 +1,272 @@
 """CoNLL-U treebanks, a block of sentences at a time. Python sees each distinct field value once."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ri._native.text.strings import StringTable
 from ri._support.string_array import StringArray
-from ri.corpus.pieces import Parsed
+from ri.corpus.pieces import DOCUMENT_END, NO_HEAD, Sentences
 from ri.corpus.plain_text import decoded_lines, unix_lines, whole_lines
 from ri.corpus.tokenizer import Tokenizer
 
-ID, FORM, LEMMA, UPOS, HEAD, DEPREL = 0, 1, 2, 3, 6, 7
-NO_NUMBER, NOT_A_WORD = -1, -2
+# The columns that are read, by their names in the format. LEMMA lies between FORM and UPOS.
+ID = 0
+FORM = 1
+UPOS = 3
+HEAD = 6
+DEPREL = 7
+COLUMN_COUNT = 10
+
+# What an ID or a HEAD gives that is no whole number.
+NOT_A_NUMBER = -1
+NOT_A_WORD = -2  # a multiword range such as 1-2, or an empty node such as 1.1
+MAX_DIGITS = 9
+
+TAB = ord("\t")
+NEWLINE = ord("\n")
+SPACE = ord(" ")
+COMMENT = ord("#")
+
+NEW_DOCUMENT = b"# newdoc"
+NEW_PARAGRAPH = b"# newpar"
+# The comments that start a document, in each mode but "line".
+DOCUMENT_OPENERS = {"newdoc": (NEW_DOCUMENT,), "paragraph": (NEW_DOCUMENT, NEW_PARAGRAPH), "file": ()}
 
 
-class _Field:
-    """The distinct values of a field so far, and what `meaning` makes of each."""
+class _Lines(NamedTuple):
+    """Where the lines of a block are."""
 
-    def __init__(self, meaning: Callable[[str], Any] = str) -> None:
-        self.table, self.meaning = StringTable(), meaning
+    separators: np.ndarray  # the position of each tab and line end
+    last_separators: np.ndarray  # for each line, the index of its end among those
+    starts: np.ndarray  # the position of each line
+    initials: np.ndarray  # each line's first byte that is not white space, or NEWLINE if it is blank
+
+
+class _Rows(NamedTuple):
+    """Some word lines of a block. Column j of row i is `data[edges[i, j] + 1:edges[i, j + 1]]`."""
+
+    data: np.ndarray
+    lines: np.ndarray  # counted from 0 in the block
+    edges: np.ndarray
+
+    def select(self, chosen: np.ndarray) -> "_Rows":
+        return _Rows(self.data, self.lines[chosen], self.edges[chosen])
+
+
+class _FieldValues:
+    """The distinct texts of a field so far, and in `values` what `convert` makes of each."""
+
+    def __init__(self, convert: Callable[[str], Any] = str) -> None:
         self.values: list[Any] = []
+        self._convert = convert
+        self._texts = StringTable()
 
-    def read(self, data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        ids = self.table.ids_of(data, starts, stops)
-        self.values += map(self.meaning, StringArray(*self.table.to_arrays(len(self.values))).tolist())
-        return ids
+    def read(self, rows: _Rows, column: int, last_column: int | None = None) -> np.ndarray:
+        """For each row, the index in `values` of its text in a column, or in all up to `last_column`."""
+        if last_column is None:
+            last_column = column
+        starts = rows.edges[:, column] + 1
+        stops = rows.edges[:, last_column + 1]
+        indices = self._texts.ids_of(rows.data, starts, stops)
+        new_texts = StringArray(*self._texts.to_arrays(len(self.values)))
+        self.values.extend(map(self._convert, new_texts.tolist()))
+        return indices
 
 
-def _number(text: str) -> int:
-    if text.isdecimal() and len(text) < 10:
+def _parse_number(text: str) -> int:
+    if text.isdecimal() and len(text) <= MAX_DIGITS:
         return int(text)
-    return NOT_A_WORD if text.replace("-", "", 1).replace(".", "", 1).isdecimal() else NO_NUMBER  # 1-2, 1.1
+    digits = text.replace("-", "", 1).replace(".", "", 1)
+    return NOT_A_WORD if digits.isdecimal() else NOT_A_NUMBER
 
 
-def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    held: list[bytes] = []
+def _sentence_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same text with Unix line ends, in blocks that each end with a blank line."""
+    sentence_end = b"\n\n"
+    unfinished: list[bytes] = []
     for block in map(unix_lines, whole_lines(chunks)):
-        cut = block.rfind(b"\n\n") + 2
-        if cut > 1:
-            yield b"".join([*held, block[:cut]])
-            held, block = [], block[cut:]
-        held.append(block)
-    yield b"".join([*held, b"\n\n"])
+        last_end = block.rfind(sentence_end)
+        if last_end < 0:
+            unfinished.append(block)
+            continue
+        cut = last_end + len(sentence_end)
+        yield b"".join([*unfinished, block[:cut]])
+        unfinished = [block[cut:]]
+    yield b"".join([*unfinished, sentence_end])
 
 
-class _Reader:
+def _find_lines(block: bytes) -> _Lines:
+    data = np.frombuffer(block, np.uint8)
+    # One comparison finds both tabs and line ends: they are neighbours, and a lower byte wraps around.
+    separators = np.flatnonzero(data - np.uint8(TAB) <= NEWLINE - TAB)
+    last_separators = np.flatnonzero(data[separators] == NEWLINE)
+    stops = separators[last_separators]
+    starts = np.concatenate([[0], stops[:-1] + 1])
+
+    initials = data[starts]
+    is_indented = (initials == SPACE) | (initials == TAB)
+    for line in np.flatnonzero(is_indented):
+        content = block[starts[line] : stops[line]].strip()
+        initials[line] = content[0] if content else NEWLINE
+    return _Lines(separators, last_separators, starts, initials)
+
+
+class _Parser:
+    """Parses the blocks of one file in turn."""
+
     def __init__(self, name: str, tokenizer: Tokenizer, documents: str) -> None:
-        self.name, self.tokenizer, self.documents, self.line = name, tokenizer, documents, 1
-        self.numbers, self.tags, self.relations = _Field(_number), _Field(), _Field()
-        self.words = _Field(lambda text: self._spell(*text.split("\t")))
-        self.spelled = 0
+        self.line = 1  # where the next block starts
+        self._name = name
+        self._tokenizer = tokenizer
+        self._mode = documents  # the first block turns "auto" into "newdoc" or "line"
+        self._numbers = _FieldValues(_parse_number)
+        self._tags = _FieldValues()
+        self._relations = _FieldValues()
+        self._words = _FieldValues(lambda columns: self._spell(*columns.split("\t")))
+
+    def parse(self, block: bytes) -> Sentences:
+        lines = _find_lines(block)
+        rows = self._split_columns(block, lines)
+        break_lines = self._find_document_breaks(block, lines)
+        rows, word_ids = self._keep_words(rows)
+        heads = self._find_heads(rows, word_ids)
+        sentences = self._to_sentences(rows, heads, break_lines)
+        self.line += block.count(b"\n")
+        return sentences
 
     def _spell(self, form: str, lemma: str = "_", tag: str = "") -> str:
-        word = self.tokenizer.spell(lemma if self.tokenizer.lemmas and lemma != "_" else form) or form
-        return f"{word}_{tag}" if self.tokenizer.pos else word
+        uses_lemma = self._tokenizer.lemmas and lemma != "_"
+        word = self._tokenizer.spell(lemma if uses_lemma else form)
+        if not word:
+            word = form
+        return f"{word}_{tag}" if self._tokenizer.pos else word
 
-    def _check(self, wrong: np.ndarray, lines: np.ndarray, problem: str) -> None:
-        if wrong.any():
-            raise ValueError(f"{self.name}, line {self.line + lines[wrong.argmax()]}: {problem}")
+    def _refuse(self, is_wrong: np.ndarray, lines: np.ndarray, problem: str) -> None:
+        """Raise an error for the first of some lines that is wrong, if any is."""
+        if is_wrong.any():
+            line = self.line + lines[is_wrong.argmax()]
+            raise ValueError(f"{self._name}, line {line}: {problem}")
 
-    def _fields(self, block: bytes) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The lines that hold tokens, the 11 edges of their fields, and the lines that start documents."""
-        data = np.frombuffer(block, np.uint8)
-        marks = np.flatnonzero(data - np.uint8(9) < 2)  # tabs and line ends
-        ends = np.flatnonzero(data[marks] == 10)
-        starts = np.concatenate([[0], marks[ends[:-1]] + 1])
-        initial = data[starts]
-        for i in np.flatnonzero((initial == 32) | (initial == 9)):
-            initial[i] = (block[starts[i] : marks[ends[i]]].strip() or b"\n")[0]
-        lines = np.flatnonzero((initial != 10) & (initial != ord("#")))
+    def _split_columns(self, block: bytes, lines: _Lines) -> _Rows:
+        """The lines that are neither blank nor comments."""
+        word_lines = np.flatnonzero((lines.initials != NEWLINE) & (lines.initials != COMMENT))
+        column_counts = np.diff(lines.last_separators, prepend=-1)[word_lines]
         problem = "a CoNLL-U word line has 10 fields with tabs between them"
-        self._check(np.diff(ends, prepend=-1)[lines] != 10, lines, problem)
-        edges = marks[ends[lines, None] + np.arange(-10, 1)]
-        edges[:, 0] = starts[lines] - 1
+        self._refuse(column_counts != COLUMN_COUNT, word_lines, problem)
 
-        if self.documents == "auto":
-            self.documents = "newdoc" if b"# newdoc" in block else "line"
-        if self.documents == "line":
-            return lines, edges, np.flatnonzero(initial == 10)
-        openers = {"newdoc": (b"# newdoc",), "paragraph": (b"# newdoc", b"# newpar"), "file": ()}
-        comments = np.flatnonzero(initial == ord("#"))
-        opens = [block.startswith(openers[self.documents], at) for at in starts[comments].tolist()]
-        return lines, edges, comments[np.array(opens, bool)]
+        steps_back = np.arange(-COLUMN_COUNT, 1)
+        edges = lines.separators[lines.last_separators[word_lines, None] + steps_back]
+        edges[:, 0] = lines.starts[word_lines] - 1  # a block's first line has no separator before it
+        return _Rows(np.frombuffer(block, np.uint8), word_lines, edges)
 
-    def parse(self, block: bytes) -> Parsed:
-        data = np.frombuffer(block, np.uint8)
-        lines, edges, breaks = self._fields(block)
+    def _find_document_breaks(self, block: bytes, lines: _Lines) -> np.ndarray:
+        """The blank lines or comments that stand between documents."""
+        if self._mode == "auto":
+            self._mode = "newdoc" if NEW_DOCUMENT in block else "line"
+        if self._mode == "line":
+            return np.flatnonzero(lines.initials == NEWLINE)
+        openers = DOCUMENT_OPENERS[self._mode]
+        comments = np.flatnonzero(lines.initials == COMMENT)
+        is_opener = [block.startswith(openers, start) for start in lines.starts[comments].tolist()]
+        return comments[np.array(is_opener, bool)]
 
-        def read(field: _Field, first: int, last: int | None = None) -> np.ndarray:
-            return field.read(data, edges[:, first] + 1, edges[:, (last or first) + 1])
+    def _read_numbers(self, rows: _Rows, column: int) -> np.ndarray:
+        indices = self._numbers.read(rows, column)
+        return np.array(self._numbers.values, np.int64)[indices]
 
-        def numbers(column: int) -> np.ndarray:
-            ids = read(self.numbers, column)
-            return np.array(self.numbers.values, np.int64)[ids]
+    def _keep_words(self, rows: _Rows) -> tuple[_Rows, np.ndarray]:
+        """The rows without multiword ranges and empty nodes, and the ID of each."""
+        word_ids = self._read_numbers(rows, ID)
+        self._refuse(word_ids == NOT_A_NUMBER, rows.lines, "a word's ID must be a number, a range or a decimal")
+        is_word = word_ids != NOT_A_WORD
+        rows = rows.select(is_word)
+        word_ids = word_ids[is_word]
 
-        own = numbers(ID)
-        self._check(own == NO_NUMBER, lines, "a word's ID must be a number, a range or a decimal")
-        lines, edges, own = lines[own != NOT_A_WORD], edges[own != NOT_A_WORD], own[own != NOT_A_WORD]
-        self._check((own != 1) & (np.diff(own, prepend=0) != 1), lines, "word IDs must count up from 1")
-        head = numbers(HEAD)
-        heads = np.where(head > 0, np.arange(len(own)) + head - own, -1)
-        outside = (head > 0) & (np.append(own, 0)[np.minimum(heads, len(own))] != head)
-        self._check(outside, lines, "this word's head is not in its sentence")
+        starts_sentence = word_ids == 1
+        counts_up = np.diff(word_ids, prepend=0) == 1
+        self._refuse(~(starts_sentence | counts_up), rows.lines, "word IDs must count up from 1")
+        return rows, word_ids
 
-        tags = read(self.tags, UPOS)
-        kept = np.flatnonzero(np.array([tag != "PUNCT" for tag in self.tags.values], bool)[tags])
-        lines, edges = lines[kept], edges[kept]
-        words = read(self.words, FORM, UPOS if self.tokenizer.lemmas or self.tokenizer.pos else FORM)
-        relations = read(self.relations, DEPREL)
+    def _find_heads(self, rows: _Rows, word_ids: np.ndarray) -> np.ndarray:
+        """The row of each word's head, or NO_HEAD."""
+        row_count = len(word_ids)
+        head_ids = self._read_numbers(rows, HEAD)
+        has_head = head_ids > 0
+        heads = np.where(has_head, np.arange(row_count) + head_ids - word_ids, NO_HEAD)
 
-        place = np.full(len(own) + 1, -1)  # of each word once the breaks are among them
-        place[kept] = np.arange(len(kept)) + np.searchsorted(breaks, lines)
-        arrays = np.full((4, len(kept) + len(breaks)), -1)
-        arrays[:, place[kept]] = words, place[heads[kept]], relations, lines + self.line
-        piece = Parsed(
-            self.words.values[self.spelled :],
-            arrays[0],
-            arrays[1],
-            self.relations.values,
-            arrays[2],
-            arrays[3],
-            self.name,
-            self.line == 1,
+        # A head beyond its sentence lands on a row with another ID, or on the 0 that is put after the last row.
+        ids_found = np.append(word_ids, 0)[np.minimum(heads, row_count)]
+        self._refuse(has_head & (ids_found != head_ids), rows.lines, "this word's head is not in its sentence")
+        return heads
+
+    def _rows_without_punctuation(self, rows: _Rows) -> np.ndarray:
+        tags = self._tags.read(rows, UPOS)
+        is_kept_tag = np.array([tag != "PUNCT" for tag in self._tags.values], bool)
+        return np.flatnonzero(is_kept_tag[tags])
+
+    def _to_sentences(self, rows: _Rows, heads: np.ndarray, break_lines: np.ndarray) -> Sentences:
+        """Leave out the punctuation, and put the ends of documents among the tokens that remain."""
+        kept = self._rows_without_punctuation(rows)
+        tokens = rows.select(kept)
+        known_word_count = len(self._words.values)
+        needs_annotation = self._tokenizer.lemmas or self._tokenizer.pos
+        words = self._words.read(tokens, FORM, last_column=UPOS if needs_annotation else FORM)
+        relations = self._relations.read(tokens, DEPREL)
+
+        places = np.arange(len(kept)) + np.searchsorted(break_lines, tokens.lines)
+        place_of_row = np.full(len(rows.lines) + 1, NO_HEAD)  # the extra entry is what the index NO_HEAD finds
+        place_of_row[kept] = places
+
+        def with_ends(values: np.ndarray, at_ends: int = DOCUMENT_END) -> np.ndarray:
+            spread = np.full(len(kept) + len(break_lines), at_ends)
+            spread[places] = values
+            return spread
+
+        return Sentences(
+            new_words=self._words.values[known_word_count:],
+            words=with_ends(words),
+            heads=with_ends(place_of_row[heads[kept]], at_ends=NO_HEAD),
+            relation_names=self._relations.values,
+            relations=with_ends(relations),
+            lines=with_ends(self.line + tokens.lines),
+            name=self._name,
+            starts_file=self.line == 1,
         )
-        self.spelled, self.line = len(self.words.values), self.line + block.count(b"\n")
-        return piece
 
 
-def read_conllu(chunks: Iterable[bytes], name: str, tokenizer: Tokenizer, documents: str) -> Iterator[Parsed]:
-    """Punctuation, multiword ranges and empty nodes are left out. A lemma of "_" gives way to the form."""
-    reader = _Reader(name, tokenizer, documents)
-    for block in _blocks(chunks):
+def _end_of_file(name: str) -> Sentences:
+    """A piece that only ends the last document."""
+    end = np.array([DOCUMENT_END])
+    return Sentences(
+        new_words=[],
+        words=end,
+        heads=np.array([NO_HEAD]),
+        relation_names=[],
+        relations=end,
+        lines=end,
+        name=name,
+        starts_file=False,
+    )
+
+
+def _check_is_utf8(block: bytes, name: str, first_line: int) -> None:
+    """Raise an error that names the first line of a block that cannot be decoded."""
+    lines_before = b"\n" * (first_line - 1)
+    list(decoded_lines([lines_before, block], name))
+
+
+def read_conllu(chunks: Iterable[bytes], name: str, tokenizer: Tokenizer, documents: str) -> Iterator[Sentences]:
+    """The pieces of a treebank.
+
+    Punctuation, multiword ranges and empty nodes are left out. A lemma of "_" gives way to the form.
+    """
+    parser = _Parser(name, tokenizer, documents)
+    for block in _sentence_blocks(chunks):
         try:
-            yield reader.parse(block)
+            yield parser.parse(block)
         except UnicodeDecodeError:
-            list(decoded_lines([b"\n" * (reader.line - 1), block], name))  # raises, and names the line
+            _check_is_utf8(block, name, parser.line)
             raise
-    end = np.full(1, -1)
-    yield Parsed([], end, end, [], end, end, name, False)
+    yield _end_of_file(name)

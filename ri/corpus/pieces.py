@@ -1,8 +1,11 @@
-"""What the readers hand to the encoder."""
+"""Pieces: what the readers hand to the encoder. Each has the name of its file, for messages."""
 
 from typing import NamedTuple
 
 import numpy as np
+
+DOCUMENT_END = -1  # in `Sentences.words`
+NO_HEAD = -1  # in `Sentences.heads`
 
 
 class Text(NamedTuple):
@@ -26,17 +29,17 @@ class TokenLists(NamedTuple):
     line: int  # of the first document; each further one counts as a line
 
 
-class Parsed(NamedTuple):
-    """Sentences of a treebank. Each array has an entry for each token, and for each document's end."""
+class Sentences(NamedTuple):
+    """Whole sentences of a treebank. Each array has an entry for each token, and for each document's end."""
 
-    new_words: list[str]  # added to the file's list of words
-    words: np.ndarray  # places in that list, or -1 at the end of a document
-    heads: np.ndarray  # places in these arrays, or -1
+    new_words: list[str]  # to be added to the file's list of words
+    words: np.ndarray  # indices in that list, or DOCUMENT_END
+    heads: np.ndarray  # indices in these arrays, or NO_HEAD
     relation_names: list[str]
-    relations: np.ndarray
+    relations: np.ndarray  # indices in `relation_names`
     lines: np.ndarray
     name: str
-    first: bool  # starts a file, and a new list of words
+    starts_file: bool  # and so a new list of words
 
 
-Piece = Text | TokenLists | Parsed
+Piece = Text | TokenLists | Sentences

@@ -1,7 +1,6 @@
-"""Choosing the reader for each file or iterable."""
+"""Choosing how to read each file, and each item of an iterable."""
 
 import codecs
-import io
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,24 +10,43 @@ from typing import Any
 
 from ri._support.checks import check_choice
 from ri._support.files import suffixes
-from ri.corpus import plain_text
 from ri.corpus.pieces import Piece, Text, TokenLists
-from ri.corpus.sources import STANDARD_INPUT, Source, files_at, members_of
+from ri.corpus.plain_text import decoded_lines, utf8_chunks
+from ri.corpus.sources import display_name, files_at, sources_in
+from ri.corpus.text_pieces import read_chunks, read_small_files, read_string
 from ri.corpus.tokenizer import Tokenizer
 
 DOCUMENTS = ("auto", "line", "paragraph", "file")
 FORMATS = ("auto", "text", "csv", "tsv", "jsonl", "conllu")
-EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
-EXTENSIONS |= {".json": "jsonl", ".conllu": "conllu", ".conll": "conllu"}
-ITERABLE = "the documents"
-SMALL_FILE = 1 << 16
-SMALL_BATCH = 128
-PLAIN = (".txt", ".md")
-BATCH_TOKENS = 1 << 17
+FORMAT_OF_EXTENSION = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".conllu": "conllu",
+    ".conll": "conllu",
+}
+
+# Small files of plain text are each read with one call, and cut into pieces many at a time.
+PLAIN_EXTENSIONS = (".txt", ".md")
+SMALL_FILE_BYTES = 1 << 16
+SMALL_FILES_PER_BATCH = 128
+
+ITERABLE_NAME = "the documents"  # stands in messages where a file's name would
+TOKENS_PER_PIECE = 1 << 17
+ITEMS_CHECKED_FOR_NAMES = 5
+MAX_NAME_LENGTH = 1024  # a longer string is not looked for on the disk
 
 
 @dataclass(frozen=True)
 class Reader:
+    """The options that turn files and iterables into pieces.
+
+    The argument `modes` of its methods counts the files by what a document is in them.
+    """
+
     column: str | None = None
     documents: str = "auto"
     encoding: str = "utf-8"
@@ -47,98 +65,123 @@ class Reader:
             raise ValueError(f"{self.encoding!r} is not a known encoding; try 'utf-8' or 'cp1252'") from None
 
     def format_of(self, name: str) -> str:
-        return EXTENSIONS.get(suffixes(name)[0], "text") if self.format == "auto" else self.format
+        if self.format != "auto":
+            return self.format
+        return FORMAT_OF_EXTENSION.get(suffixes(name).extension, "text")
 
-    def files(self, paths: Iterable[str], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
-        """The pieces of some files. `modes` counts the files by what a document is in them."""
-        as_is = codecs.lookup(self.encoding).name == "utf-8" and self.column is None
-        as_is &= self.format in ("auto", "text")
-        names: list[str] = []
-        contents: list[bytes] = []
+    @property
+    def takes_text_as_is(self) -> bool:
+        """Whether the bytes of a plain text file can go to the scanner as they are."""
+        is_utf8 = codecs.lookup(self.encoding).name == "utf-8"
+        return is_utf8 and self.column is None and self.format in ("auto", "text")
+
+    def read_files(self, paths: Iterable[str], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
+        """The pieces of some files."""
+        takes_text_as_is = self.takes_text_as_is
+        small_names: list[str] = []
+        small_contents: list[bytes] = []
         for path in paths:
-            data = _whole_if_small(path) if as_is and path.endswith(PLAIN) else None
-            if data is not None:
-                names.append(path)
-                contents.append(data)
-            if names and (data is None or len(names) == SMALL_BATCH):
-                yield from plain_text.read_small(names, contents, self.documents, modes)
-                names, contents = [], []
-            if data is not None:
-                continue
-            for source in members_of(path) if path.lower().endswith(".zip") else [Source(path)]:
-                with source.open(self.threads) as file:
-                    name = "standard input" if path == STANDARD_INPUT else source.name
-                    yield from self.content(plain_text.utf8_chunks(file, name, self.encoding), name, tokenizer, modes)
-        if names:
-            yield from plain_text.read_small(names, contents, self.documents, modes)
+            content = None
+            if takes_text_as_is and path.endswith(PLAIN_EXTENSIONS):
+                content = _content_if_small(path)
+            if content is not None:
+                small_names.append(path)
+                small_contents.append(content)
+                if len(small_names) < SMALL_FILES_PER_BATCH:
+                    continue
+            if small_names:
+                yield from read_small_files(small_names, small_contents, self.documents, modes)
+                small_names = []
+                small_contents = []
+            if content is None:
+                yield from self._stream_file(path, tokenizer, modes)
+        if small_names:
+            yield from read_small_files(small_names, small_contents, self.documents, modes)
 
-    def content(self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
-        kind = self.format_of(name)
-        if kind == "text":
-            if self.column is not None:
-                raise ValueError(
-                    f"{name} is plain text, which has no column {self.column!r}; leave it out, or say what "
-                    "it is with format= or --format (csv, tsv, jsonl)"
-                )
-            yield from plain_text.read_plain(chunks, name, self.documents, modes)
-        elif kind == "conllu":
-            from ri.corpus.conllu import read_conllu
+    def _stream_file(self, path: str, tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
+        """The pieces of a file of any size and format, or of each member of an archive."""
+        for source in sources_in(path):
+            name = display_name(source.name)
+            file_format = self.format_of(name)
+            with source.open(self.threads) as file:
+                chunks = utf8_chunks(file, name, self.encoding)
+                if file_format == "text":
+                    yield from self._read_text(chunks, name, modes)
+                elif file_format == "conllu":
+                    yield from self._read_treebank(chunks, name, tokenizer, modes)
+                else:
+                    yield from self._read_records(chunks, name, file_format, modes)
 
-            modes["treebank markup"] += 1
-            yield from read_conllu(chunks, name, tokenizer, self.documents)
-        else:
-            from ri.corpus.tables import read_json_lines, read_table
-
-            modes["record"] += 1
-            lines = plain_text.decoded_lines(chunks, name)
-            if kind == "jsonl":
-                records = read_json_lines(lines, name, self.column)
-            else:
-                records = read_table(lines, name, self.column, kind == "tsv")
-            for line, text in records:
-                yield from self._string(text, name, line, one_line=kind == "jsonl")
-
-    def _string(self, text: str, name: str, line: int, one_line: bool) -> Iterable[Text]:
-        """A string is one document, unless `documents` asks for its lines or paragraphs."""
-        data = text.encode(errors="replace")  # half of a surrogate pair is no part of a word
-        mode = "file" if self.documents == "auto" else self.documents
-        if len(data) <= plain_text.CHUNK:
-            return (plain_text.text_of(plain_text.unix_lines(data), mode, name, line, one_line),)
-        file = io.BytesIO(data)
-        pieces = plain_text.read_plain(iter(lambda: file.read(plain_text.CHUNK), b""), name, mode, Counter())
-        return (piece._replace(line=line if one_line else piece.line + line - 1, one_line=one_line) for piece in pieces)
-
-    def items(self, items: Iterable[Any], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
-        """The pieces of an iterable of strings, token lists or Path objects."""
-        items = iter(items)
-        head = list(islice(items, 5))
-        if self.refuses_names and head and all(map(_names_a_file, head)):
+    def _read_text(self, chunks: Iterator[bytes], name: str, modes: Counter[str]) -> Iterator[Text]:
+        if self.column is not None:
             raise ValueError(
-                f"{head[0]!r} is a file name, but strings in a list are read as text; use ri.Corpus(*names)"
+                f"{name} is plain text, which has no column {self.column!r}; leave it out, or say what "
+                "it is with format= or --format (csv, tsv, jsonl)"
             )
-        batch: list[list[str]] = []
-        number = size = 0
-        for number, item in enumerate(chain(head, items), 1):
-            tokens = _token_list(item, number)
-            if batch and (tokens is None or size > BATCH_TOKENS):
-                yield TokenLists(batch, ITERABLE, number - len(batch))
-                batch, size = [], 0
+        return read_chunks(chunks, name, self.documents, modes)
+
+    def _read_treebank(
+        self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]
+    ) -> Iterator[Piece]:
+        from ri.corpus.conllu import read_conllu
+
+        modes["treebank markup"] += 1
+        return read_conllu(chunks, name, tokenizer, self.documents)
+
+    def _read_records(
+        self, chunks: Iterator[bytes], name: str, file_format: str, modes: Counter[str]
+    ) -> Iterator[Text]:
+        from ri.corpus.tables import read_json_lines, read_table
+
+        modes["record"] += 1
+        lines = decoded_lines(chunks, name)
+        is_json = file_format == "jsonl"
+        if is_json:
+            records = read_json_lines(lines, name, self.column)
+        else:
+            has_tabs = file_format == "tsv"
+            records = read_table(lines, name, self.column, has_tabs)
+        for line, text in records:
+            yield from read_string(text, name, self.documents, line, one_line=is_json)
+
+    def read_items(self, items: Iterable[Any], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
+        """The pieces of an iterable of strings, token lists or Path objects. Item 1 counts as line 1."""
+        items = iter(items)
+        first_items = list(islice(items, ITEMS_CHECKED_FOR_NAMES))
+        if self.refuses_names:
+            _check_are_not_file_names(first_items)
+
+        token_lists: list[list[str]] = []
+        token_count = 0
+        number = 0
+        for number, item in enumerate(chain(first_items, items), start=1):
+            tokens = _as_token_list(item, number)
+            if token_lists and (tokens is None or token_count > TOKENS_PER_PIECE):
+                yield TokenLists(token_lists, ITERABLE_NAME, line=number - len(token_lists))
+                token_lists = []
+                token_count = 0
             if tokens is not None:
-                batch.append(tokens)
-                size += len(tokens) + 1
+                token_lists.append(tokens)
+                token_count += len(tokens) + 1  # with the end of the document
             elif isinstance(item, str):
-                yield from self._string(item, ITERABLE, number, one_line=True)
+                yield from read_string(item, ITERABLE_NAME, self.documents, line=number, one_line=True)
             else:
-                yield from self.files(files_at(os.fspath(item)), tokenizer, modes)
-        if batch:
-            yield TokenLists(batch, ITERABLE, number + 1 - len(batch))
+                yield from self.read_files(files_at(os.fspath(item)), tokenizer, modes)
+        if token_lists:
+            yield TokenLists(token_lists, ITERABLE_NAME, line=number + 1 - len(token_lists))
 
 
-def _names_a_file(item: Any) -> bool:
-    return isinstance(item, str) and len(item) < 1024 and os.path.isfile(item)
+def _is_file_name(item: Any) -> bool:
+    return isinstance(item, str) and len(item) < MAX_NAME_LENGTH and os.path.isfile(item)
 
 
-def _token_list(item: Any, number: int) -> list[str] | None:
+def _check_are_not_file_names(items: list[Any]) -> None:
+    if items and all(map(_is_file_name, items)):
+        raise ValueError(f"{items[0]!r} is a file name, but strings in a list are read as text; use ri.Corpus(*names)")
+
+
+def _as_token_list(item: Any, number: int) -> list[str] | None:
+    """The tokens of an item, or None if it is a string or a path."""
     if type(item) is list:
         return item.copy()  # since a generator may reuse its list
     if isinstance(item, str | os.PathLike):
@@ -148,12 +191,13 @@ def _token_list(item: Any, number: int) -> list[str] | None:
     return list(item)
 
 
-def _whole_if_small(path: str) -> bytes | None:
+def _content_if_small(path: str) -> bytes | None:
+    """The bytes of a small file, or None for a large file or a pipe, of which nothing is used up."""
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     try:
-        data = os.pread(descriptor, SMALL_FILE, 0)
+        content = os.pread(descriptor, SMALL_FILE_BYTES, 0)
     except OSError:  # a pipe
         return None
     finally:
         os.close(descriptor)
-    return data if len(data) < SMALL_FILE else None
+    return content if len(content) < SMALL_FILE_BYTES else None

@@ -1,113 +1,163 @@
-"""A corpus cut between documents into parts that other processes can read."""
+"""A corpus cut between documents into shards that other processes can read."""
 
-import codecs
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ri._support.files import suffixes
 from ri._support.resources import Resources
-from ri.corpus import plain_text
+from ri.corpus.collect import collect_tokens
 from ri.corpus.corpus import Corpus, Paths
-from ri.corpus.encoder import Encoder
+from ri.corpus.document_modes import RAW_SAMPLE_BYTES, choose_mode
 from ri.corpus.pieces import Piece, Text, TokenLists
+from ri.corpus.plain_text import CHUNK, check_is_text, unix_lines
 from ri.corpus.reader import Reader
-from ri.corpus.sources import STANDARD_INPUT
-from ri.corpus.token_stream import TokenStream, collect
+from ri.corpus.sources import STANDARD_INPUT, is_archive
+from ri.corpus.text_pieces import read_chunks
+from ri.corpus.token_stream import TokenStream
 from ri.corpus.tokenizer import Tokenizer
 
 SENT_BYTES = 1 << 23  # of text in a shard that has to travel
-BOUNDARIES = {"line": re.compile(rb"\n"), "paragraph": re.compile(rb"\n[ \t\f]*\r?\n")}
+BYTES_PER_TOKEN = 6  # a guess, for text that comes as lists of tokens
+DOCUMENT_ENDS = {"line": re.compile(rb"\n"), "paragraph": re.compile(rb"\n[ \t\f]*\r?\n")}  # in a file, by its mode
 
 
 class Span(NamedTuple):
-    """A range of bytes of a plain UTF-8 file."""
+    """A range of bytes of a plain UTF-8 file, which holds whole documents."""
 
     path: str
     start: int
     stop: int
-    documents: str
+    mode: str
 
     def pieces(self, modes: Counter[str]) -> Iterator[Piece]:
-        name = self.path + f" (from byte {self.start:,})" * bool(self.start)
+        if self.start == 0:
+            return read_chunks(self._chunks(), self.path, self.mode, modes)
+        # Lines are counted from the start of the span, and only a file's first span counts in `modes`.
+        name = f"{self.path} (from byte {self.start:,})"
+        return read_chunks(self._chunks(), name, self.mode, Counter())
+
+    def _chunks(self) -> Iterator[bytes]:
         with open(self.path, "rb") as file:
             file.seek(self.start)
-            chunks = iter(lambda: file.read(min(plain_text.CHUNK, self.stop - file.tell())), b"")
-            yield from plain_text.read_plain(chunks, name, self.documents, Counter() if self.start else modes)
+            while chunk := file.read(min(CHUNK, self.stop - file.tell())):
+                yield chunk
+
+
+Part = str | Span | Piece  # the path of a whole file, a range of a file, or the text itself
+
+
+class _SizedPart(NamedTuple):
+    part: Part
+    size: int  # what it counts for in its shard
+    ends_document: bool = True  # so that a shard may end after it
 
 
 @dataclass
 class Shard:
+    """Some whole documents of a corpus, with all that another process needs to read them."""
+
     reader: Reader
     tokenizer: Tokenizer
-    parts: list[str | Span | Piece] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     size: int = 0
 
     def _pieces(self, modes: Counter[str]) -> Iterator[Piece]:
+        reader = replace(self.reader, threads=1)
         for part in self.parts:
             if isinstance(part, str):
-                yield from replace(self.reader, threads=1).files([part], self.tokenizer, modes)
+                yield from reader.read_files([part], self.tokenizer, modes)
             elif isinstance(part, Span):
                 yield from part.pieces(modes)
             else:
                 yield part
 
     def encode(self, resources: Resources) -> TokenStream:
+        """Read all of it into token ids."""
         modes: Counter[str] = Counter()
-        encoder = Encoder(self.tokenizer, resources.threads)
-        return collect(encoder.runs(self._pieces(modes)), encoder, modes, self.reader.documents, self.size, resources)
+        pieces = self._pieces(modes)
+        return collect_tokens(
+            pieces, self.tokenizer, resources, text_bytes=self.size, documents=self.reader.documents, modes=modes
+        )
 
 
-def _spans(path: str, reader: Reader, size: int) -> Iterator[tuple[str | Span, int]]:
-    """A large plain file in ranges, and any other whole."""
-    total, (extension, compression) = os.path.getsize(path), suffixes(path)
-    as_is = codecs.lookup(reader.encoding).name == "utf-8" and reader.column is None and not compression
-    if total <= size or not as_is or extension == ".zip" or reader.format_of(path) != "text":
-        yield path, total
+def _can_be_read_in_spans(path: str, reader: Reader) -> bool:
+    if suffixes(path).compression or is_archive(path):
+        return False
+    return reader.takes_text_as_is and reader.format_of(path) == "text"
+
+
+def _parts_of_file(path: str, reader: Reader, shard_size: int) -> Iterator[_SizedPart]:
+    """A large plain file in spans, and any other whole."""
+    file_size = os.path.getsize(path)
+    if file_size <= shard_size or not _can_be_read_in_spans(path, reader):
+        yield _SizedPart(path, file_size)
         return
+    start = 0
     with open(path, "rb") as file:
-        head, start = file.read(1 << 17), 0
-        plain_text.check_is_text(head, path)
-        mode = plain_text.mode_of(plain_text.unix_lines(head), reader.documents, Counter())
-        for guess in range(size, total, size) if mode in BOUNDARIES else ():
-            file.seek(guess)
-            if guess > start and (boundary := BOUNDARIES[mode].search(file.read(plain_text.CHUNK))):
-                yield Span(path, start, guess + boundary.end(), mode), size
-                start = guess + boundary.end()
-    yield Span(path, start, total, mode), total - start
+        head = file.read(RAW_SAMPLE_BYTES)
+        check_is_text(head, path)
+        mode = choose_mode(unix_lines(head), reader.documents, Counter())
+        ideal_cuts = range(shard_size, file_size, shard_size) if mode in DOCUMENT_ENDS else ()
+        for ideal_cut in ideal_cuts:
+            if ideal_cut <= start:
+                continue
+            file.seek(ideal_cut)
+            document_end = DOCUMENT_ENDS[mode].search(file.read(CHUNK))
+            if document_end:
+                stop = ideal_cut + document_end.end()
+                yield _SizedPart(Span(path, start, stop, mode), shard_size)
+                start = stop
+    yield _SizedPart(Span(path, start, file_size, mode), file_size - start)
 
 
-def _parts(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[tuple[str | Span | Piece, int, bool]]:
-    """Each part, its size, and whether a shard may end after it."""
-    for number, source in enumerate(corpus._sources):
-        if isinstance(source, Paths) and all(path != STANDARD_INPUT and os.path.isfile(path) for path in source):
-            for path in map(os.path.abspath, source):
-                yield from ((part, amount, True) for part, amount in _spans(path, corpus._reader, size))
-            continue
-        for piece in corpus._pieces_of(number, modes):
-            weight = max(size // SENT_BYTES, 1)
-            if isinstance(piece, Text):
-                cut = piece.data.rfind(b"\n") + 1
-                yield piece._replace(data=piece.data[:cut]), weight * cut, cut > 0
-                if cut < len(piece.data):
-                    line = piece.line + len(piece.data[:cut].splitlines())
-                    yield piece._replace(data=piece.data[cut:], line=line), weight * (len(piece.data) - cut), False
-            elif isinstance(piece, TokenLists):
-                yield piece, weight * 6 * sum(map(len, piece.documents)), True
-            else:
-                yield piece, 0, False
+def _parts_of_piece(piece: Piece, shard_size: int) -> Iterator[_SizedPart]:
+    """Text that has to travel. Its bytes count several times, so that about SENT_BYTES fill a large shard."""
+    weight = max(shard_size // SENT_BYTES, 1)
+    if isinstance(piece, Text):
+        cut = piece.data.rfind(b"\n") + 1
+        finished = piece.data[:cut]
+        unfinished = piece.data[cut:]
+        yield _SizedPart(piece._replace(data=finished), weight * len(finished), ends_document=bool(finished))
+        if unfinished:
+            line = piece.line + len(finished.splitlines())
+            yield _SizedPart(piece._replace(data=unfinished, line=line), weight * len(unfinished), ends_document=False)
+    elif isinstance(piece, TokenLists):
+        token_count = sum(map(len, piece.documents))
+        yield _SizedPart(piece, weight * BYTES_PER_TOKEN * token_count)
+    else:
+        # The pieces of a treebank share a list of words, and so stay in one shard.
+        yield _SizedPart(piece, size=0, ends_document=False)
+
+
+def _are_regular_files(source: Iterable[object]) -> bool:
+    """Whether another process can read a source by its paths."""
+    return isinstance(source, Paths) and all(path != STANDARD_INPUT and os.path.isfile(path) for path in source)
+
+
+def _parts_of_corpus(corpus: Corpus, shard_size: int, modes: Counter[str]) -> Iterator[_SizedPart]:
+    for index, source in enumerate(corpus._sources):
+        if _are_regular_files(source):
+            for path in source:
+                yield from _parts_of_file(os.path.abspath(path), corpus._reader, shard_size)
+        else:
+            for piece in corpus._pieces_of_source(index, modes):
+                yield from _parts_of_piece(piece, shard_size)
 
 
 def shards_of(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[Shard]:
-    """Shards of about `size` bytes. Files are named in them; text from anywhere else is inside."""
+    """Shards of about `size` bytes. Files are named in them; text from anywhere else is inside.
+
+    `modes` counts the files that are read here, and not by a shard, by what a document is in them.
+    """
     shard = Shard(corpus._reader, corpus._tokenizer)
-    for part, amount, may_end in _parts(corpus, size, modes):
+    for part, part_size, ends_document in _parts_of_corpus(corpus, size, modes):
         shard.parts.append(part)
-        shard.size += amount
-        if may_end and shard.size >= size:
+        shard.size += part_size
+        if ends_document and shard.size >= size:
             yield shard
             shard = Shard(corpus._reader, corpus._tokenizer)
     yield shard

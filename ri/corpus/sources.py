@@ -1,100 +1,164 @@
 """From paths, folders, patterns and archives to the files in them."""
 
+from __future__ import annotations
+
 import errno
 import glob
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from operator import attrgetter
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from ri._support.files import decompression_errors, open_compressed, suffixes
 from ri._support.machine import thread_count
 
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
 STANDARD_INPUT = "-"
-LARGE_FILE = 1 << 22  # worth starting a process for
-CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__"}
+LARGE_FILE = 1 << 22  # compressed bytes that are worth starting a process for
+
+# Hidden files, what systems and editors leave behind, and ri's own models.
+CLUTTER_NAMES = {"__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__"}
+CLUTTER_PREFIXES = (".", "~$")
+CLUTTER_SUFFIXES = (".ri", "~")
+
+MAX_PATTERN_LENGTH = 4096  # what is longer is most likely a text that was passed as a path
+MAX_SHOWN_LENGTH = 200  # of such a path in a message
 
 
 class Source(NamedTuple):
     """One file, or one member of a zip archive."""
 
     name: str
-    archive: object = None
+    archive: ZipFile | None = None
     member: str = ""
 
     @contextmanager
     def open(self, threads: int | None = None) -> Iterator[IO[bytes]]:
+        """The content, unpacked if it is compressed."""
         with decompression_errors(self.name), ExitStack() as stack:
             if self.name == STANDARD_INPUT:
                 yield open_compressed(sys.stdin.buffer)
                 return
-            if self.archive is None:
-                file: IO[bytes] = stack.enter_context(open(self.name, "rb"))
-            else:
-                try:
-                    file = stack.enter_context(self.archive.open(self.member))  # type: ignore[attr-defined]
-                except RuntimeError as error:  # a password, or a compression that Python lacks
-                    raise ValueError(f"cannot read {self.name}: {error}; unpack it first") from None
-            if suffixes(self.name)[1]:
-                large = self.archive is None and os.path.getsize(self.name) > LARGE_FILE
-                parallel = large and self.name.lower().endswith(".xz") and thread_count(threads) > 1
-                threads = thread_count(threads) if parallel else 0
-                file = io.BufferedReader(stack.enter_context(open_compressed(file, threads=threads)))  # type: ignore[type-var]
+            file = stack.enter_context(self._open_raw())
+            if suffixes(self.name).compression:
+                unpacked = stack.enter_context(open_compressed(file, threads=self._unpacking_threads(threads)))
+                file = io.BufferedReader(unpacked)  # type: ignore[type-var]
             yield file
+
+    def _open_raw(self) -> IO[bytes]:
+        if self.archive is None:
+            return open(self.name, "rb")
+        try:
+            return self.archive.open(self.member)
+        except RuntimeError as error:  # a password, or a compression that Python lacks
+            raise ValueError(f"cannot read {self.name}: {error}; unpack it first") from None
+
+    def _unpacking_threads(self, threads: int | None) -> int:
+        """The threads for a separate program that unpacks a large xz file, or 0 to unpack in this process."""
+        is_large = self.archive is None and os.path.getsize(self.name) > LARGE_FILE
+        if not is_large or suffixes(self.name).compression != "xz":
+            return 0
+        available = thread_count(threads)
+        return available if available > 1 else 0
+
+
+def display_name(path: str) -> str:
+    """A path as messages show it."""
+    return "standard input" if path == STANDARD_INPUT else path
+
+
+def is_archive(path: str) -> bool:
+    return path.lower().endswith(".zip")
 
 
 def _is_clutter(name: str) -> bool:
-    """Hidden files, what systems and editors leave behind, and ri's own models."""
-    return name.startswith((".", "~$")) or name.endswith((".ri", "~")) or name in CLUTTER
+    return name.startswith(CLUTTER_PREFIXES) or name.endswith(CLUTTER_SUFFIXES) or name in CLUTTER_NAMES
 
 
-def _is_new(real_path: str, seen: set[str]) -> bool:
+def _add_if_new(real_path: str, seen: set[str]) -> bool:
+    """Add a path to `seen`, and say whether it was new there."""
     is_new = real_path not in seen
     seen.add(real_path)
     return is_new
 
 
 def _walk(folder: str, seen: set[str]) -> Iterator[str]:
-    if not _is_new(real := os.path.realpath(folder), seen):
+    """The files in a folder and below it, in order of name, without clutter and without those in `seen`."""
+    real_folder = os.path.realpath(folder)
+    if not _add_if_new(real_folder, seen):
         return
     with os.scandir(folder) as scan:
-        entries = sorted([entry for entry in scan if not _is_clutter(entry.name)], key=attrgetter("name"))
+        entries = [entry for entry in scan if not _is_clutter(entry.name)]
+    entries.sort(key=attrgetter("name"))
     for entry in entries:
         if entry.is_dir():
             yield from _walk(entry.path, seen)
-        elif _is_new(os.path.realpath(entry.path) if entry.is_symlink() else f"{real}{os.sep}{entry.name}", seen):
+            continue
+        # `realpath` asks the system about every part of a path, so it is kept for links.
+        real_path = os.path.realpath(entry.path) if entry.is_symlink() else f"{real_folder}{os.sep}{entry.name}"
+        if _add_if_new(real_path, seen):
             yield entry.path
+
+
+def _matches_of(path: str) -> list[str]:
+    """The path itself if it exists, or else the files and folders that it matches as a pattern."""
+    if os.path.exists(path):
+        return [path]
+    matches = glob.glob(path[:MAX_PATTERN_LENGTH], recursive=True)
+    if not matches:
+        hint = "to pass text itself, put it in a list" if " " in path else "check the path"
+        raise FileNotFoundError(errno.ENOENT, f"no file or folder matches {path[:MAX_SHOWN_LENGTH]!r}; {hint}")
+    return sorted(matches)
+
+
+def _is_folder_without_files(path: str) -> bool:
+    return os.path.isdir(path) and not any(_walk(path, seen=set()))
 
 
 def files_at(path: str, seen: set[str] | None = None) -> list[str]:
     """The files that a path names, in a fixed order, and each once. `seen` has the real paths met so far."""
-    path, seen = os.path.expanduser(path), set() if seen is None else seen
+    if seen is None:
+        seen = set()
+    path = os.path.expanduser(path)
     if path == STANDARD_INPUT:
-        return [path] if _is_new(path, seen) else []
-    matches = [path] if os.path.exists(path) else sorted(glob.glob(path[:4096], recursive=True))
-    if not matches:
-        hint = "to pass text itself, put it in a list" if " " in path else "check the path"
-        raise FileNotFoundError(errno.ENOENT, f"no file or folder matches {path[:200]!r}; {hint}")
-    found: list[str] = []
+        return [path] if _add_if_new(path, seen) else []
+
+    matches = _matches_of(path)
+    files: list[str] = []
     for match in matches:
         if os.path.isdir(match):
-            found += _walk(match, seen)
-        elif _is_new(os.path.realpath(match), seen):
-            found.append(match)
-    if not found and all(os.path.isdir(match) and not any(_walk(match, set())) for match in matches):
+            files.extend(_walk(match, seen))
+        elif _add_if_new(os.path.realpath(match), seen):
+            files.append(match)
+    # To find only files that were met before is no mistake.
+    if not files and all(map(_is_folder_without_files, matches)):
         raise ValueError(f"{path} holds no files; name a folder with text in it")
-    return found
+    return files
+
+
+def _is_wanted_member(name: str) -> bool:
+    is_folder = name.endswith("/")
+    parts = [part for part in name.split("/") if part != "."]
+    return not is_folder and not any(map(_is_clutter, parts))
 
 
 def members_of(path: str) -> Iterator[Source]:
+    """The files in a zip archive, in order of name. They can be opened until the iteration ends."""
     import zipfile
 
     with decompression_errors(path):
         archive = zipfile.ZipFile(path)
     with archive:
-        for name in sorted(archive.namelist()):
-            if not name.endswith("/") and not any(_is_clutter(p) for p in name.split("/") if p != "."):
-                yield Source(f"{path}/{name}", archive, name)
+        for member in sorted(archive.namelist()):
+            if _is_wanted_member(member):
+                yield Source(f"{path}/{member}", archive, member)
+
+
+def sources_in(path: str) -> Iterable[Source]:
+    """The members of an archive, or else the file itself."""
+    return members_of(path) if is_archive(path) else [Source(path)]

@@ -1,0 +1,163 @@
+"""What a word is beyond ASCII: which characters it may have, their normal form, and where unspaced text breaks.
+
+A change here that changes any token needs a new `tokenizer.RULES`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+from ri._native.text.token_ids import MAX_WORD_BYTES
+
+BYTE_ORDER_MARK = "\ufeff"
+NON_JOINER = "\u200c"  # invisible, but part of the spelling of Persian words
+VARIANTS = {
+    "\u2019": "'",  # right single quotation mark
+    "\u02bc": "'",  # modifier letter apostrophe
+    "\uff07": "'",  # fullwidth apostrophe
+    "\u2010": "-",  # hyphen
+    "\u2011": "-",  # non-breaking hyphen
+    "\uff0d": "-",  # fullwidth hyphen-minus
+    "\u200b": " ",  # zero-width space
+    "\u0640": "",  # tatweel
+    "\u034f": "",  # combining grapheme joiner
+}
+UNSPACED_SCRIPTS = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer
+    "\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han, kana
+)
+FIRST_UNSPACED_BYTE = 0xE0  # in UTF-8, a character of those scripts starts with this byte or a higher one
+JOINERS = "'-.," + NON_JOINER  # may stand inside a word
+
+LONG_RUN_LENGTH = MAX_WORD_BYTES // 4  # characters; at four bytes each, a shorter run cannot be too long for a word
+MAX_RAW_BYTES = 3 * MAX_WORD_BYTES  # of a run that is still normalised, since that may shorten it
+OVERLONG = "x" * (MAX_WORD_BYTES + 1)  # stands for a run that the scanner is to skip and count
+SEGMENT_LENGTH = 4096  # characters of unspaced text that ICU gets at a time
+
+# Regular expressions. They are compiled on first use, since ASCII text needs none of them.
+_WORD_CHARACTER = rf"[^\s'\-.,{NON_JOINER}]"  # in text that has only those, joiners and white space
+_LOOSE_IN_WORD = rf"['\-{NON_JOINER}](?:(?<!{_WORD_CHARACTER}.)|(?!{_WORD_CHARACTER}))"
+_LOOSE_IN_NUMBER = r"[.,](?:(?<!\d.)|(?!\d))"
+LOOSE_JOINER = f"{_LOOSE_IN_WORD}|{_LOOSE_IN_NUMBER}"  # one that lacks something to join on either side
+
+UNSPACED = f"[{UNSPACED_SCRIPTS}]"
+_SPACED = rf"[^\s{UNSPACED_SCRIPTS}]"
+SCRIPT_EDGE = rf"(?<={UNSPACED})['\-.,]?(?={_SPACED})|(?<={_SPACED})(?={UNSPACED})"
+
+_MARK = r"[^\w\s]"  # or a symbol, since `re` has no class for marks alone
+LONG_RUN = rf"(?<!\S)\S{{{LONG_RUN_LENGTH},}}"
+MANY_MARKS = rf"{_MARK}{{{LONG_RUN_LENGTH},}}"
+STRETCH_OF_MARKS = rf"({_MARK}{{{MAX_WORD_BYTES}}})"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+class _LazyTranslation(dict[int, str]):
+    """A table for `str.translate` that works out each character when it first turns up."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self.rule = rule
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self.rule(chr(code))
+        return self[code]
+
+
+def _is_invisible(character: str) -> bool:
+    is_format_character = unicodedata.category(character) == "Cf"
+    return is_format_character or unicodedata.name(character, "").startswith("VARIATION SELECTOR")
+
+
+def _has_major_category(character: str, categories: str) -> bool:
+    """Whether a character is, for instance, a letter (L), a mark (M) or a number (N)."""
+    return unicodedata.category(character)[0] in categories
+
+
+def _without_typography(character: str) -> str:
+    """The plain form of one character. Invisible ones give nothing."""
+    if character in VARIANTS:
+        return VARIANTS[character]
+    if _is_invisible(character) and character != NON_JOINER:
+        return ""
+    is_presentation_form = "\ufb00" <= character <= "\ufefc"  # ligatures and the like
+    has_other_width = "\uff00" <= character <= "\uffdc"
+    if (is_presentation_form or has_other_width) and _has_major_category(character, "LN"):
+        return unicodedata.normalize("NFKC", character)
+    return character
+
+
+def _space_unless_in_words(character: str) -> str:
+    """The plain form of one character, with a space for whatever cannot be part of a word. Line ends stay."""
+    result = ""
+    for plain in _without_typography(character):
+        is_kept = plain == "\n" or plain in JOINERS or _has_major_category(plain, "LMN")
+        result += plain if is_kept else " "
+    return result
+
+
+_WITHOUT_TYPOGRAPHY = _LazyTranslation(_without_typography)
+_SPACE_UNLESS_IN_WORDS = _LazyTranslation(_space_unless_in_words)
+
+
+def remove_typography(text: str) -> str:
+    """Text with plain apostrophes, hyphens and letters, and without invisible characters."""
+    return text.translate(_WITHOUT_TYPOGRAPHY)
+
+
+def keep_only_words(text: str) -> str:
+    """Text without typography, in which all but words and line ends has become spaces."""
+    return _compiled(LOOSE_JOINER).sub(" ", text.translate(_SPACE_UNLESS_IN_WORDS))
+
+
+def has_unspaced_script(text: str) -> bool:
+    return _compiled(UNSPACED).search(text) is not None
+
+
+def _limit_run(match: re.Match[str]) -> str:
+    run = match[0]
+    if has_unspaced_script(run) and not _compiled(MANY_MARKS).search(run):
+        segments = [run[start : start + SEGMENT_LENGTH] for start in range(0, len(run), SEGMENT_LENGTH)]
+        return " ".join(segments)
+    return run if len(run.encode()) <= MAX_RAW_BYTES else OVERLONG
+
+
+def limit_long_runs(text: str) -> str:
+    """Text that is safe for NFC and ICU, whose time grows faster than the length of a run.
+
+    A long run of an unspaced script is cut into segments. Any other that is far too long becomes OVERLONG.
+    """
+    return _compiled(LONG_RUN).sub(_limit_run, text)
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def nfc_in_stretches(text: str) -> str:
+    """The time of NFC is the square of a run of marks, so an absurdly long run is taken in stretches."""
+    if text.isascii():
+        return text
+    return "".join(map(nfc, _compiled(STRETCH_OF_MARKS).split(text)))
+
+
+def segment(text: str) -> str:
+    """Text with spaces between the words of Chinese, Japanese, Thai and the like."""
+    from icu4py.breakers import WordBreaker
+
+    text = _compiled(SCRIPT_EDGE).sub(" ", text)
+    text = _compiled(LOOSE_JOINER).sub(" ", text)
+    runs = text.replace("\n", " \n ").split(" ")
+    starts_unspaced = _compiled(UNSPACED).match
+    unspaced_indices = [index for index, run in enumerate(runs) if starts_unspaced(run)]
+
+    # ICU gets all those runs in one call, a line for each.
+    lines = "\n".join([runs[index] for index in unspaced_indices])
+    words = WordBreaker(lines, "und")  # the locale "undetermined"
+    segmented_runs = " ".join(words).split("\n")
+    for index, segmented_run in zip(unspaced_indices, segmented_runs, strict=False):
+        runs[index] = segmented_run
+    return " ".join(runs)
