@@ -1,3 +1,5 @@
+"""What a word is: the rules of the tokenizer, and the scanner that applies them."""
+
 import re
 import unicodedata
 
@@ -8,8 +10,22 @@ import ri
 from ri.corpus import plain_text
 
 
-def tokens(text, **options):
-    return [word for document in ri.Corpus([text], **options).tokens() for word in document]
+def all_tokens(corpus):
+    return [word for document in corpus.tokens() for word in document]
+
+
+def tokenize(text, **options):
+    return all_tokens(ri.Corpus([text], **options))
+
+
+def unescape(field):
+    """Text with the characters that its four-digit Unicode escapes stand for."""
+    return re.sub(r"\\u(\w{4})", lambda match: chr(int(match[1], 16)), field)
+
+
+def count_letters(text):
+    characters = unicodedata.normalize("NFKC", text)
+    return sum(unicodedata.category(character) in ("Ll", "Lu", "Lo") for character in characters)
 
 
 @pytest.mark.parametrize(
@@ -26,54 +42,75 @@ def tokens(text, **options):
         ("😀 a😀b ❤️", "a b"),
     ],
 )
-def test_words(simd, text, expected):
-    assert tokens(text) == expected.split()
+def test_text_is_cut_into_words(simd, text, expected):
+    assert tokenize(text) == expected.split()
 
 
-def test_reference_cases(shared):
-    rows = [line.split("\t") for line in (shared / "tokens.tsv").read_text().splitlines()[2:]]
-    assert len(rows) > 10
-    for case, *fields in rows:
-        text, expected = (re.sub(r"\\u(\w{4})", lambda m: chr(int(m[1], 16)), field) for field in fields)
-        assert tokens(text) == expected.split(" "), case
+def test_reference_cases_are_cut_as_listed(shared):
+    lines = (shared / "tokens.tsv").read_text().splitlines()[2:]
+    assert len(lines) > 10
+    for line in lines:
+        case, text, expected = line.split("\t")
+        assert tokenize(unescape(text)) == unescape(expected).split(" "), case
 
 
 def test_real_text_loses_no_letter(shared):
-    def letters(text):
-        return sum(unicodedata.category(c) in ("Ll", "Lu", "Lo") for c in unicodedata.normalize("NFKC", text))
-
     paths = list((shared / "data/multilingual").glob("*.txt"))
     assert len(paths) > 10
     for path in paths:
-        words = [word for document in ri.Corpus(path).tokens() for word in document]
-        assert letters("".join(words)) == pytest.approx(letters(path.read_text()), rel=1e-3), path
-        assert 1.3 < np.mean([len(word) for word in words]) < 8, path
+        words = all_tokens(ri.Corpus(path))
+        assert count_letters("".join(words)) == pytest.approx(count_letters(path.read_text()), rel=1e-3), path
+        mean_length = np.mean([len(word) for word in words])
+        assert 1.3 < mean_length < 8, path
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_scanner_equals_a_regular_expression(simd, seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(plain_text, "CHUNK", [50_000, 1 << 20][seed % 2])
+@pytest.mark.parametrize(("seed", "chunk"), [(0, 50_000), (1, 1 << 20), (2, 50_000), (3, 1 << 20)])
+def test_scanner_equals_a_regular_expression(simd, seed, chunk, tmp_path, monkeypatch):
+    monkeypatch.setattr(plain_text, "CHUNK", chunk)
     rng = np.random.default_rng(seed)
     text = "".join(rng.choice(list("abcABé19'-.,  \n_Я"), 200_000))
-    pattern = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,](?=\d))[^\W_]+)*")
-    expected = [found for line in text.lower().split("\n") if (found := pattern.findall(line))]
     (tmp_path / "a.txt").write_text(text)
+
+    alphanumerics = r"[^\W_]+"
+    joiner = r"(?:['-]|(?<=\d)[.,](?=\d))"
+    word = re.compile(f"{alphanumerics}(?:{joiner}{alphanumerics})*")
+    words_by_line = [word.findall(line) for line in text.lower().split("\n")]
+    expected = [words for words in words_by_line if words]
     assert list(ri.Corpus(tmp_path / "a.txt", documents="line").tokens()) == expected
 
 
-def test_options():
-    assert tokens("IŞIK İyi", language="tr") == ["ışık", "iyi"]
-    assert tokens("The É", lowercase=False) == ["The", "É"]
-    assert tokens("A,b\u00a0c. E\u0301!", tokenizer="whitespace") == ["a,b", "c.", "é!"]
-    assert tokens("A b|c\nd", tokenizer=lambda text: text.split("|")) == ["a b", "c\nd"]
+def test_options_change_the_case_and_the_cutting():
+    assert tokenize("IŞIK İyi", language="tr") == ["ışık", "iyi"]
+    assert tokenize("The É", lowercase=False) == ["The", "É"]
+    assert tokenize("A,b\u00a0c. E\u0301!", tokenizer="whitespace") == ["a,b", "c.", "é!"]
+    assert tokenize("A b|c\nd", tokenizer=lambda text: text.split("|")) == ["a b", "c\nd"]
+
+
+def test_token_lists_are_taken_as_they_stand():
     assert list(ri.Corpus([["New York", "A."]]).tokens()) == [["New York", "A."]]
 
 
+def test_a_tokenizer_function_gets_long_runs_as_they_are():
+    texts = ["acgt" * 2000, "语言" * 5000, "-" * 3000 + "é"]
+    received = []
+
+    def record(text):
+        received.append(text)
+        return ["word"]
+
+    list(ri.Corpus(texts, tokenizer=record).tokens())
+    assert received == texts
+
+
 def test_overlong_runs_are_skipped_and_counted():
-    text = "a b " + "x" * 1001 + " e" + "\u0301\u0323" * 200_000 + " " + "y" * 1000
-    assert tokens(text) == ["a", "b", "y" * 1000]
-    assert ri.build([text], ri.Counts(min_count=1, weighting="count")).origin.totals.skipped == 2
+    longest_word = "y" * 1000
+    one_byte_too_long = "x" * 1001
+    letter_with_endless_marks = "e" + "\u0301\u0323" * 200_000
+    text = f"a b {one_byte_too_long} {letter_with_endless_marks} {longest_word}"
+    assert tokenize(text) == ["a", "b", longest_word]
+    space = ri.build([text], ri.Counts(min_count=1, weighting="count"))
+    assert space.origin.totals.skipped == 2
 
 
 def test_long_unspaced_text_is_segmented():
-    assert set(tokens("我们喜欢语言" * 200)) == {"我们", "喜欢", "语言"}
+    assert set(tokenize("我们喜欢语言" * 200)) == {"我们", "喜欢", "语言"}
