@@ -1,4 +1,4 @@
-"""The two sparse matrices, of counts and of weights, and the loop that writes either."""
+"""The two sparse matrices, of counts and of weights, and the loop in which a kernel writes either."""
 
 from __future__ import annotations
 
@@ -14,16 +14,21 @@ from ri._support.memory import release_pages
 from ri._support.resources import Resources
 from ri._support.string_array import offsets_of
 
-CELL = np.dtype([("context", "<u4"), ("weight", "<f4")])
-SLAB_CELLS = 1 << 21
+CELL = np.dtype([("context", "<u4"), ("weight", "<f4")])  # as `Cell` in ri/_native/counts/cell.pxd
+MIN_PACKED_CELL_BYTES = 3
+PACKED_CELL_BYTES = 4  # a generous mean, as only a cell with a large gap or count takes more than the least
+
+ROW_COST = 8  # of starting a row, in cells
+BATCH_CELLS = 1 << 21  # for each thread, if memory allows
+BUDGET_PER_CELL = 128  # bytes of the array budget for each cell in a batch
 
 
 @dataclass(frozen=True, eq=False)
 class PackedCounts:
-    """Integer counts. Row i is `data[offsets[i]:offsets[i + 1]]`, packed as `rows.pxd` describes."""
+    """Integer counts. Row i is `data[offsets[i]:offsets[i + 1]]`, packed as ri/_native/counts/packed.pxd describes."""
 
-    offsets: np.ndarray
-    data: np.ndarray
+    offsets: np.ndarray  # int64
+    data: np.ndarray  # uint8
     columns: int
 
     def __len__(self) -> int:
@@ -31,16 +36,25 @@ class PackedCounts:
 
     def sizes(self, rows: np.ndarray) -> np.ndarray:
         """About how many cells each of these rows has. Row -1 has none."""
-        return np.where(rows < 0, 0, self.offsets[rows + 1] - self.offsets[rows]) // 3
+        row_bytes = self.offsets[rows + 1] - self.offsets[rows]
+        return np.where(rows < 0, 0, row_bytes) // MIN_PACKED_CELL_BYTES
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     """Row i is `cells[starts[i]:starts[i + 1]]`, in rising order of context."""
 
-    starts: np.ndarray
-    cells: np.ndarray
-    contexts: int
+    starts: np.ndarray  # int64
+    cells: np.ndarray  # CELL
+    contexts: int  # the number of columns
+
+    @classmethod
+    def from_csr(cls, starts: np.ndarray, contexts: np.ndarray, weights: np.ndarray, width: int) -> Weights:
+        """From the arrays that SciPy calls `indptr`, `indices` and `data`, and the number of columns."""
+        cells = np.empty(len(contexts), CELL)
+        cells["context"] = contexts
+        cells["weight"] = weights
+        return cls(starts.astype(np.int64), cells, width)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -48,22 +62,27 @@ class Weights:
     def row(self, row: int) -> np.ndarray:
         return self.cells[self.starts[row] : self.starts[row + 1]]
 
-    @classmethod
-    def from_csr(cls, starts: np.ndarray, contexts: np.ndarray, weights: np.ndarray, width: int) -> Weights:
-        cells = np.empty(len(contexts), CELL)
-        cells["context"], cells["weight"] = contexts, weights
-        return cls(starts.astype(np.int64), cells, width)
-
     def transposed(self) -> Weights:
-        flipped = self.to_scipy().tocsc()
-        return Weights.from_csr(flipped.indptr, flipped.indices, flipped.data, len(self))
+        by_column = self.to_scipy().tocsc()
+        return Weights.from_csr(by_column.indptr, by_column.indices, by_column.data, len(self))
 
     def to_scipy(self) -> Any:
+        """A copy, as a `scipy.sparse.csr_array`."""
         from scipy.sparse import csr_array
 
-        index = np.int32 if len(self.cells) < 2**31 else np.int64
-        arrays = self.cells["weight"].copy(), self.cells["context"].astype(index), self.starts.astype(index)
-        return csr_array(arrays, shape=(len(self), self.contexts))
+        index_type = np.int32 if len(self.cells) < 2**31 else np.int64
+        data = self.cells["weight"].copy()
+        indices = self.cells["context"].astype(index_type)
+        indptr = self.starts.astype(index_type)
+        return csr_array((data, indices, indptr), shape=(len(self), self.contexts))
+
+
+def _task_edges(running_cost: np.ndarray, start: int, stop: int, resources: Resources) -> np.ndarray:
+    """The rows at which to cut a batch into tasks of about equal cost, from `start` to `stop`."""
+    threads = resources.threads_for(running_cost[stop] - running_cost[start])
+    task_count = 1 if threads == 1 else threads * TASKS_PER_THREAD
+    cost_at_edges = np.linspace(running_cost[start], running_cost[stop], task_count + 1)
+    return np.searchsorted(running_cost, cost_at_edges.round().astype(np.int64))
 
 
 def write_rows(
@@ -75,24 +94,29 @@ def write_rows(
     inputs: Sequence[np.ndarray] = (),
     growth: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Run a writer over all its rows: (offsets, bytes). A row's cost is the cells that it reads.
+    """Run a writer over all its rows, and give their offsets and their bytes.
 
-    With `growth`, the first input is used up: the rows are its own, longer by at most that many cells in all.
+    `costs` has the number of cells that each row reads, and `cell_bytes` is a generous guess of the
+    bytes written for each of those. `title` is that of the progress bar. `inputs` are the large
+    arrays that the writer reads, whose pages are released after each batch.
+
+    With `growth`, the first input is used up: the rows are its own, longer by at most that many
+    cells in all, and may be written over it.
     """
-    running, sizes = offsets_of(costs + 8), np.zeros(len(costs), np.int64)
-    buffer = resources.spill_buffer(int(running[-1]) * cell_bytes)
+    running_cost = offsets_of(costs + ROW_COST)
+    row_bytes = np.zeros(len(costs), np.int64)
+    buffer = resources.spill_buffer(expected=int(running_cost[-1]) * cell_bytes)
     if growth is not None:
         buffer.overwrite(inputs[0], growth * cell_bytes)
-    for start, stop in resources.batches(
-        title, running, min(SLAB_CELLS, resources.array_budget // (128 * resources.threads))
-    ):
-        threads = resources.threads_for(running[stop] - running[start])
-        shares = np.linspace(running[start], running[stop], 2 if threads == 1 else threads * TASKS_PER_THREAD + 1)
-        with buffer.room(writer.run(np.searchsorted(running, shares.round().astype(np.int64)), sizes)) as target:
-            writer.drain(target)
+
+    cells_per_thread = min(BATCH_CELLS, resources.array_budget // (BUDGET_PER_CELL * resources.threads))
+    for start, stop in resources.batches(title, running_cost, cells_per_thread):
+        batch_bytes = writer.write_batch(_task_edges(running_cost, start, stop, resources), row_bytes)
+        with buffer.room(batch_bytes) as target:
+            writer.copy_batch(target)
         for array in inputs:
             release_pages(array, resources.array_budget)
-    return offsets_of(sizes), buffer.finish()
+    return offsets_of(row_bytes), buffer.finish()
 
 
 def write_weights(
@@ -104,8 +128,8 @@ def write_weights(
     source: np.ndarray,
     growth: int | None = None,
 ) -> Weights:
-    """The same for a writer of weights, which reads `source`."""
-    offsets, data = write_rows(writer, costs, CELL.itemsize, title, resources, [source], growth)
+    """`write_rows` for a writer of weights, whose one input is `source`."""
+    offsets, data = write_rows(writer, costs, CELL.itemsize, title, resources, inputs=[source], growth=growth)
     return Weights(offsets // CELL.itemsize, data.view(CELL), contexts)
 
 
@@ -114,16 +138,21 @@ class Addend(NamedTuple):
 
     counts: PackedCounts
     row_for: np.ndarray  # its row for each row of the sum, or -1
-    new_column: np.ndarray | None = None  # for each of its columns, or -1 to drop it
+    new_column: np.ndarray | None = None  # for each of its columns, or -1 to drop it; None if they keep their numbers
+
+
+def _for_merger(addend: Addend) -> Addend:
+    """The same with int32 arrays. A renumbering that changes nothing is left out, as rows can then be copied."""
+    row_for = addend.row_for.astype(np.int32)
+    if addend.new_column is None or np.array_equal(addend.new_column, np.arange(addend.counts.columns)):
+        return Addend(addend.counts, row_for)
+    return Addend(addend.counts, row_for, addend.new_column.astype(np.int32))
 
 
 def add_counts(addends: Sequence[Addend], columns: int, resources: Resources, sign: int = 1) -> PackedCounts:
     """The first plus `sign` times the others. The first one's columns must keep their order."""
-    parts = []
-    for counts, row_for, new_column in addends:
-        same = new_column is None or np.array_equal(new_column, np.arange(counts.columns))
-        mapping = None if new_column is None or same else new_column.astype(np.int32)
-        parts.append((counts.data, counts.offsets, row_for.astype(np.int32), mapping, counts.columns))
+    merger = Merger([_for_merger(addend) for addend in addends], sign, columns, resources.threads)
     costs = np.sum([addend.counts.sizes(addend.row_for) for addend in addends], axis=0)
-    merger = Merger(parts, sign, columns, resources.threads)
-    return PackedCounts(*write_rows(merger, costs, 4, "adding", resources, [a.counts.data for a in addends]), columns)
+    inputs = [addend.counts.data for addend in addends]
+    offsets, data = write_rows(merger, costs, PACKED_CELL_BYTES, "adding", resources, inputs)
+    return PackedCounts(offsets, data, columns)

@@ -1,18 +1,24 @@
-"""Adding and subtracting tallies. The first one's words keep their order, and new ones follow."""
+"""Adding the counts of corpora together, and subtracting them.
+
+Each corpus numbers its words, documents and arcs in its own way. `plan_merge` works out the numbering
+of the result, and where each corpus's rows and columns go in it. A kernel then adds the matrices.
+The first corpus's words keep their order, and new ones follow.
+
+Here a list has an entry for each corpus, and a new id of -1 means that the item is gone from the result.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from ri._native.text.strings import StringTable
 from ri._support.resources import Resources
-from ri._support.string_array import StringArray
+from ri._support.string_array import StringArray, offsets_of
 from ri.corpus.token_stream import Totals
-from ri.counts.contexts import Arcs, Contexts, Documents, copy_numbers
-from ri.counts.corpus_counts import RELATION_BITS, CorpusCounts
+from ri.counts.contexts import Arcs, Contexts, Documents
+from ri.counts.corpus_counts import CorpusCounts, copy_numbers, join_arc_keys, split_arc_keys
 from ri.counts.matrices import Addend, add_counts
 
 
@@ -20,99 +26,197 @@ class NotAdded(ValueError):
     """What is to be subtracted was never added."""
 
 
+class Placement(NamedTuple):
+    """Where one corpus's counts go in the result, as in `Addend`."""
+
+    row_for: np.ndarray
+    new_column: np.ndarray
+
+
 class Plan(NamedTuple):
+    """All of a merge but the adding of the matrices."""
+
     corpus_counts: CorpusCounts  # the result, but for its counts
     columns: int
-    places: list[tuple[np.ndarray, np.ndarray | None]]  # each tally's `row_for` and `new_column`
+    places: list[Placement]
 
 
-def _net(ids: list[np.ndarray], amounts: list[np.ndarray], size: int, sign: int) -> tuple[np.ndarray, np.ndarray]:
-    """The net amounts that are above 0, and each id's place among them or -1."""
-    total = np.zeros(size, np.int64)
-    for i, (own, amount) in enumerate(zip(ids, amounts, strict=True)):
-        total[own] += amount * (sign if i else 1)
-    if total.min(initial=0) < 0:
+class _MergedDocuments(NamedTuple):
+    digests: np.ndarray  # of the result
+    new_ids: list[np.ndarray]
+
+
+class _MergedWords(NamedTuple):
+    words: StringArray  # of the result
+    frequency: np.ndarray
+    union_ids: list[np.ndarray]  # each corpus's words among those of all corpora, before any are gone
+    new_id: np.ndarray  # for each word of that union
+
+
+class _MergedArcs(NamedTuple):
+    keys: np.ndarray  # of the result
+    counts: np.ndarray
+    relations: tuple[str, ...]
+    new_ids: list[np.ndarray]
+
+
+def _renumbered(stays: np.ndarray) -> np.ndarray:
+    """Each item's place among those that stay, or -1."""
+    return np.where(stays, np.cumsum(stays) - 1, -1)
+
+
+def _net_amounts(ids: list[np.ndarray], amounts: list[np.ndarray], id_count: int, sign: int) -> np.ndarray:
+    """For each id, the first corpus's amount plus `sign` times those of the others."""
+    net = np.zeros(id_count, np.int64)
+    net[ids[0]] = amounts[0]
+    for other_ids, other_amounts in zip(ids[1:], amounts[1:], strict=True):
+        net[other_ids] += sign * other_amounts
+    if np.any(net < 0):
         raise NotAdded("it holds words or arcs that the space does not")
-    return total[total > 0], np.where(total > 0, np.cumsum(total > 0) - 1, -1)
+    return net
 
 
-def _words(all_counts: Sequence[CorpusCounts]) -> tuple[StringArray, list[np.ndarray]]:
-    """All the words, and where each tally's go. The first is often much the largest, and so is only looked up."""
-    table, first = StringTable(), all_counts[0].words
-    others = [corpus_counts.words.ids_in(table) for corpus_counts in all_counts[1:]]
-    place = np.full(len(table) + 1, -1)
-    place[first.ids_in(table, adding=False)] = np.arange(len(first))
-    new = np.flatnonzero(place[:-1] < 0)
-    place[new] = len(first) + np.arange(len(new))
-    return first.concatenate(StringArray(*table.to_arrays()).take(new)), [
-        np.arange(len(first)),
-        *(place[ids] for ids in others),
-    ]
+def _add_documents(all_digests: list[np.ndarray]) -> _MergedDocuments:
+    digests = np.concatenate(all_digests)
+    order = np.argsort(digests, kind="stable")
+    new_id = np.empty(len(digests), np.int64)
+    new_id[order] = np.arange(len(digests))
+    starts = offsets_of(np.array([len(own) for own in all_digests]))
+    return _MergedDocuments(digests[order], new_ids=np.split(new_id, starts[1:-1]))
 
 
-def _documents(all_counts: Sequence[CorpusCounts], sign: int) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The digests that result, and where each tally's go."""
-    if sign > 0:
-        digests = np.concatenate([corpus_counts.digests for corpus_counts in all_counts])
-        order, places = np.argsort(digests, kind="stable"), np.empty(len(digests), np.int64)
-        places[order] = np.arange(len(digests))
-        return digests[order], np.split(
-            places, np.cumsum([len(corpus_counts.digests) for corpus_counts in all_counts])[:-1]
-        )
-    held, gone = (corpus_counts.digests for corpus_counts in all_counts)
-    at = np.searchsorted(held, gone, "right") - 1 - copy_numbers(gone)  # the last copies go first
-    if missing := np.count_nonzero((at < 0) | (held[np.maximum(at, 0)] != gone)):
-        raise NotAdded(f"{missing:,} of its {len(gone):,} documents were never added, or not that often")
+def _subtract_documents(held: np.ndarray, removed: np.ndarray) -> _MergedDocuments:
+    """Of identical documents the last copies go, so that the others keep their numbers."""
+    last_copy = np.searchsorted(held, removed, side="right") - 1
+    places = last_copy - copy_numbers(removed)
+    is_held = (places >= 0) & (held[np.maximum(places, 0)] == removed)
+    missing = np.count_nonzero(~is_held)
+    if missing:
+        raise NotAdded(f"{missing:,} of its {len(removed):,} documents were never added, or not that often")
     stays = np.ones(len(held), bool)
-    stays[at] = False
-    return held[stays], [np.where(stays, np.cumsum(stays) - 1, -1), np.full(len(gone), -1)]
+    stays[places] = False
+    return _MergedDocuments(held[stays], new_ids=[_renumbered(stays), np.full(len(removed), -1)])
 
 
-def _arcs(
-    result: CorpusCounts, all_counts: Sequence[CorpusCounts], words: list[np.ndarray], new_id: np.ndarray, sign: int
-) -> tuple[CorpusCounts, list[np.ndarray]]:
-    relations = tuple(dict.fromkeys(name for corpus_counts in all_counts for name in corpus_counts.relations))
-    keys = []
-    for corpus_counts, ids in zip(all_counts, words, strict=True):
-        word, relation = np.divmod(corpus_counts.arc_keys, 1 << RELATION_BITS)
-        keys.append(
-            ids[word] << RELATION_BITS | np.array([*map(relations.index, corpus_counts.relations)], int)[relation]
-        )
-    distinct = np.unique(np.concatenate(keys))
-    columns = [np.searchsorted(distinct, own) for own in keys]
-    counts, new_column = _net(columns, [corpus_counts.arc_counts for corpus_counts in all_counts], len(distinct), sign)
-    word, relation = np.divmod(distinct[new_column >= 0], 1 << RELATION_BITS)
-    if new_id[word].min(initial=0) < 0:
+def _merge_documents(corpora: Sequence[CorpusCounts], sign: int) -> _MergedDocuments:
+    all_digests = [corpus.digests for corpus in corpora]
+    if sign > 0:
+        return _add_documents(all_digests)
+    held, removed = all_digests
+    return _subtract_documents(held, removed)
+
+
+def _union_of_words(corpora: Sequence[CorpusCounts]) -> tuple[StringArray, list[np.ndarray]]:
+    """All the words, and the ids among them of each corpus's.
+
+    The first corpus is often much the largest. So only the others' words go into a table, and its own are looked up.
+    """
+    first_words = corpora[0].words
+    first_ids = np.arange(len(first_words))
+    table = StringTable()
+    table_ids = [corpus.words.ids_in(table) for corpus in corpora[1:]]
+
+    union_id = np.full(len(table) + 1, -1)  # for each word of the table, and a spare last place for the id -1
+    union_id[first_words.ids_in(table, adding=False)] = first_ids
+    unseen = np.flatnonzero(union_id[:-1] < 0)
+    union_id[unseen] = len(first_words) + np.arange(len(unseen))
+
+    unseen_words = StringArray(*table.to_arrays()).take(unseen)
+    other_ids = [union_id[ids] for ids in table_ids]
+    return first_words.concatenate(unseen_words), [first_ids, *other_ids]
+
+
+def _merge_words(corpora: Sequence[CorpusCounts], sign: int) -> _MergedWords:
+    words, union_ids = _union_of_words(corpora)
+    frequency = _net_amounts(union_ids, [corpus.frequency for corpus in corpora], len(words), sign)
+    stays = frequency > 0
+    if sign < 0:
+        words = words.take(np.flatnonzero(stays))
+    return _MergedWords(words, frequency[stays], union_ids, new_id=_renumbered(stays))
+
+
+def _union_of_relations(corpora: Sequence[CorpusCounts]) -> dict[str, int]:
+    """An id for each relation's name, in the order in which they are met."""
+    relation_id: dict[str, int] = {}
+    for corpus in corpora:
+        for name in corpus.relations:
+            relation_id.setdefault(name, len(relation_id))
+    return relation_id
+
+
+def _merge_arcs(corpora: Sequence[CorpusCounts], words: _MergedWords, sign: int) -> _MergedArcs:
+    # Keys can be compared once they are all in terms of the union's words and relations.
+    relation_id = _union_of_relations(corpora)
+    all_keys = []
+    for corpus, word_ids in zip(corpora, words.union_ids, strict=True):
+        relation_ids = np.array([relation_id[name] for name in corpus.relations], np.int64)
+        word, relation = split_arc_keys(corpus.arc_keys)
+        all_keys.append(join_arc_keys(word_ids[word], relation_ids[relation]))
+    union = np.unique(np.concatenate(all_keys))
+    union_ids = [np.searchsorted(union, keys) for keys in all_keys]
+
+    counts = _net_amounts(union_ids, [corpus.arc_counts for corpus in corpora], len(union), sign)
+    stays = counts > 0
+    word, relation = split_arc_keys(union[stays])
+    new_word = words.new_id[word]
+    if np.any(new_word < 0):  # an arc stays, but its word is gone
         raise NotAdded("its sentences were parsed differently when they were added")
-    result = replace(result, arc_keys=new_id[word] << RELATION_BITS | relation, arc_counts=counts, relations=relations)
-    return result, [new_column[own] for own in columns]
+
+    new_id = _renumbered(stays)
+    return _MergedArcs(
+        keys=join_arc_keys(new_word, relation),
+        counts=counts[stays],
+        relations=tuple(relation_id),
+        new_ids=[new_id[ids] for ids in union_ids],
+    )
+
+
+def _merge_totals(corpora: Sequence[CorpusCounts], sign: int) -> Totals:
+    totals = corpora[0].totals
+    for corpus in corpora[1:]:
+        totals = totals.plus(corpus.totals, sign)
+    return totals
+
+
+def _window_columns(new_word_ids: np.ndarray, slots: int) -> np.ndarray:
+    """The new column for each slot of each of a corpus's words."""
+    columns = new_word_ids[:, None] * slots + np.arange(slots)
+    return np.maximum(columns, -1).ravel()  # every slot of a word that is gone is negative
+
+
+def _rows_for(new_word_ids: np.ndarray, row_count: int) -> np.ndarray:
+    """A corpus's row for each row of the result, or -1."""
+    row_for = np.full(row_count + 1, -1, np.int32)  # with a spare last place for the id -1
+    row_for[new_word_ids] = np.arange(len(new_word_ids))
+    return row_for[:-1]
 
 
 def plan_merge(all_counts: Sequence[CorpusCounts], kind: Contexts, sign: int = 1) -> Plan:
-    """Work out a sum's words, documents and columns. Only the counts are left to add."""
-    digests, documents = _documents(all_counts, sign)
-    spellings, words = _words(all_counts)
-    frequency, new_id = _net(words, [corpus_counts.frequency for corpus_counts in all_counts], len(spellings), sign)
+    """Work out the words, documents and columns of `merge_counts`. The matrices are not read."""
+    documents = _merge_documents(all_counts, sign)
+    words = _merge_words(all_counts, sign)
+    new_word_ids = [words.new_id[ids] for ids in words.union_ids]
     result = replace(
         all_counts[0],
-        words=spellings if sign > 0 else spellings.take(np.flatnonzero(new_id >= 0)),
-        frequency=frequency,
-        digests=digests,
-        totals=reduce(
-            lambda total, other: Totals.plus(total, other, sign), [corpus_counts.totals for corpus_counts in all_counts]
-        ),
+        words=words.words,
+        frequency=words.frequency,
+        digests=documents.digests,
+        totals=_merge_totals(all_counts, sign),
     )
+
     if isinstance(kind, Arcs):
-        result, columns = _arcs(result, all_counts, words, new_id, sign)
+        arcs = _merge_arcs(all_counts, words, sign)
+        result = replace(result, arc_keys=arcs.keys, arc_counts=arcs.counts, relations=arcs.relations)
+        new_columns = arcs.new_ids
     elif isinstance(kind, Documents):
-        columns = documents
+        new_columns = documents.new_ids
     else:
-        columns = [np.maximum(new_id[ids, None] * kind.slots + np.arange(kind.slots), -1).ravel() for ids in words]
-    places: list[tuple[np.ndarray, np.ndarray | None]] = []
-    for ids, new_column in zip(words, columns, strict=True):
-        row_for = np.full(len(frequency) + 1, -1, np.int32)
-        row_for[new_id[ids]] = np.arange(len(ids))  # a word that goes lands in the spare last place
-        places.append((row_for[:-1], new_column.astype(np.int32)))
+        new_columns = [_window_columns(ids, kind.slots) for ids in new_word_ids]
+
+    places = []
+    for word_ids, new_column in zip(new_word_ids, new_columns, strict=True):
+        row_for = _rows_for(word_ids, len(words.frequency))
+        places.append(Placement(row_for, new_column.astype(np.int32)))
     return Plan(result, kind.width(result), places)
 
 
@@ -120,8 +224,11 @@ def merge_counts(
     all_counts: Sequence[CorpusCounts], kind: Contexts, resources: Resources, sign: int = 1
 ) -> CorpusCounts:
     """The first plus `sign` times the others. Only one can be subtracted at a time."""
-    result, columns, places = plan_merge(all_counts, kind, sign)
-    if not len(result.words):
+    plan = plan_merge(all_counts, kind, sign)
+    if len(plan.corpus_counts.words) == 0:
         raise ValueError("that is all the text of this space, and nothing would be left")
-    addends = [Addend(corpus_counts.counts, *place) for corpus_counts, place in zip(all_counts, places, strict=True)]
-    return replace(result, counts=add_counts(addends, columns, resources, sign))
+    addends = [
+        Addend(corpus.counts, place.row_for, place.new_column)
+        for corpus, place in zip(all_counts, plan.places, strict=True)
+    ]
+    return replace(plan.corpus_counts, counts=add_counts(addends, plan.columns, resources, sign))

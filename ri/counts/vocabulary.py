@@ -1,5 +1,7 @@
 """Which words get vectors, and in what order."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ri._support.string_array import StringArray
@@ -8,22 +10,30 @@ from ri.corpus.tokenizer import Tokenizer
 from ri.counts.options import VocabularyOptions
 
 
+def _is_stop_word(words: list[str], stop_words: Iterable[str], tokenizer: Tokenizer) -> np.ndarray:
+    """A stop word matches as it is written or as the tokenizer would spell it, and with any part-of-speech tag."""
+    stopped = set(stop_words)
+    stopped.update(tokenizer.query(word) for word in stop_words)
+    pairs = zip(words, tokenizer.untagged(words), strict=True)
+    return np.array([word in stopped or untagged in stopped for word, untagged in pairs], bool)
+
+
 def select_vocabulary(
     options: VocabularyOptions, words: StringArray, frequency: np.ndarray, tokenizer: Tokenizer, source: str
 ) -> np.ndarray:
-    """The ids of the words that get vectors, in the order of a Space."""
-    ids, tokens = ranked(words, frequency, options.min_count), int(frequency.sum())
-    if not tokens:
+    """The ids of the words that get vectors, in the order of a Space. `source` names the text in messages."""
+    tokens = int(frequency.sum())
+    if tokens == 0:
         raise ValueError(f"there are no words in {source}; it is empty, or holds only punctuation")
-    if not len(ids):
+
+    ids = ranked(words, frequency, options.min_count)
+    if len(ids) == 0:
         raise ValueError(
             f"no word occurs {options.min_count} times in {source} ({tokens:,} tokens); lower min_count or add text"
         )
+
     if options.stop_words:
-        stopped = {*options.stop_words, *map(tokenizer.query, options.stop_words)}
-        spellings = words.take(ids).tolist()
-        stems = tokenizer.untagged(spellings)
-        ids = ids[[stopped.isdisjoint(pair) for pair in zip(spellings, stems, strict=True)]]
-    if not len(ids):
+        ids = ids[~_is_stop_word(words.take(ids).tolist(), options.stop_words, tokenizer)]
+    if len(ids) == 0:
         raise ValueError(f"every frequent word in {source} is a stop word; shorten stop_words or add text")
     return ids

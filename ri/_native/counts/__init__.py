@@ -1,1 +1,1 @@
-"""Step 2: from token ids to counts, and from counts to weights."""
+"""The kernels that turn token ids into counts, and counts into weights."""

@@ -1,19 +1,21 @@
 from numpy import ndarray
 
 from ri._native.counts.row_writer import RowWriter
+from ri.counts.matrices import Weights
 
-class Strongest(RowWriter):
-    def __init__(self, starts: ndarray, cells: ndarray, wanted: ndarray, threads: int) -> None: ...
+class StrongestContexts(RowWriter):
+    def __init__(self, weights: Weights, wanted: ndarray, threads: int) -> None: ...
 
 class Borrower(RowWriter):
     def __init__(
         self,
-        own: object,
-        lent: object,
-        loans: ndarray,
-        lenders: ndarray,
-        amounts: ndarray,
+        weights: Weights,
+        *,
+        offered: Weights,
+        donor_offsets: ndarray,
+        donors: ndarray,
+        donor_weights: ndarray,
         shares: ndarray,
-        strongest: int,
+        max_borrowed: int,
         threads: int,
     ) -> None: ...

@@ -1,10 +1,14 @@
+from collections.abc import Sequence
+
 from numpy import ndarray
 
 from ri._native.counts.row_writer import RowWriter
+from ri.counts.matrices import Addend
 
 class WindowCounter(RowWriter):
     def __init__(
         self,
+        *,
         ids: ndarray,
         first: int,
         starts: ndarray,
@@ -22,10 +26,4 @@ class PairCounter(RowWriter):
     ) -> None: ...
 
 class Merger(RowWriter):
-    def __init__(
-        self,
-        addends: list[tuple[ndarray, ndarray, ndarray, ndarray | None, int]],
-        sign: int,
-        columns: int,
-        threads: int,
-    ) -> None: ...
+    def __init__(self, addends: Sequence[Addend], sign: int, columns: int, threads: int) -> None: ...

@@ -1,11 +1,15 @@
 from enum import IntEnum
 
-from numpy import ndarray
+from numpy import dtype, ndarray
 
 from ri._native.counts.row_writer import RowWriter
+from ri.counts.count_slice import WeigherInput
+from ri.counts.matrices import PackedCounts
 
-N_LOG_N_UNIT: float
+MAX_PARTS: int
 NO_PART: int
+N_LOG_N_UNIT: float
+SOFT_COLUMN: dtype
 
 class Measure(IntEnum):
     COUNT = ...
@@ -22,9 +26,10 @@ class Form(IntEnum):
     LIKELIHOOD = ...
 
 def add_sums(
-    counts: object,
+    counts: PackedCounts,
     rows: ndarray,
-    part_array: ndarray,
+    *,
+    part_of: ndarray,
     measure: Measure,
     scale: float,
     row_sums: ndarray,
@@ -34,8 +39,15 @@ def add_sums(
 
 class FormulaWeigher(RowWriter):
     def __init__(
-        self, form: Form, context_of: ndarray, column_terms: ndarray, factors: ndarray, *shared: object
+        self,
+        source: WeigherInput,
+        *,
+        form: Form,
+        context_of: ndarray,
+        column_terms: ndarray,
+        factors: ndarray,
+        threads: int,
     ) -> None: ...
 
-class SoftWeigher(RowWriter):
-    def __init__(self, table: ndarray, floor: float, *shared: object) -> None: ...
+class SoftPmiWeigher(RowWriter):
+    def __init__(self, source: WeigherInput, *, column_table: ndarray, min_ratio: float, threads: int) -> None: ...
