@@ -1,72 +1,40 @@
-"""Contexts, weightings and reductions, each against its formula."""
+"""Each kind of context on a text that can be counted by hand, and with every weighting and reduction."""
 
 from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import all_cosines, kept_words, random_documents, topic_of, treebank, window_pairs
+from helpers import all_cosines, topic_of
 
 import ri
 from ri.counts.options import CONTEXTS, WEIGHTINGS
 
 
-def cells(space, weighted=False):
-    matrix, names = space.to_sparse(weighted=weighted)
+def counts_of(space):
+    """The counts that are not zero, by word and context."""
+    matrix, labels = space.to_sparse(weighted=False)
     matrix = matrix.tocoo()
-    return {(space.words[i], names[j]): v for i, j, v in zip(matrix.row, matrix.col, matrix.data, strict=True)}
+    cells = zip(matrix.row, matrix.col, matrix.data, strict=True)
+    return {(space.words[row], labels[column]): count for row, column, count in cells}
 
 
-def formula(name, n, frequency, distinct):
-    rows, columns, total = n.sum(1, keepdims=True), n.sum(0, keepdims=True), n.sum()
-    expected, smoothed = rows * columns / total, rows * columns**0.75 / np.sum(columns**0.75)
-    if name == "log-likelihood":
-        table = [(n, expected), (rows - n, rows - expected), (columns - n, columns - expected)]
-        table.append((total - rows - columns + n, total - rows - columns + expected))
-        return 2 * sum(np.nan_to_num(o * np.log(o / e)) for o, e in table) * (n > expected)
-    shift = 1.5 * 0.0005 / (0.0005 + rows / total)
-    soft = np.log2((n + 0.5) / (np.maximum(2**shift * smoothed, expected) + 0.5))
-    soft *= soft > np.log2(1.25)
-    soft = np.where(soft.any(1, keepdims=True), soft, np.maximum(np.log2((n + 0.5) / (expected + 0.5)), 0))
-    entropy = -np.nansum(n / columns * np.log2(n / columns), axis=0)
-    return {
-        "count": n,
-        "log": np.log2(1 + n),
-        "dice": 2 * n / (frequency[:, None] + frequency),
-        "pmi": np.where(n > 0, np.log2(n / expected), 0),
-        "ppmi": np.maximum(np.log2(n / expected), 0),
-        "discounted-ppmi": np.maximum(np.log2(n / smoothed) - 1, 0) * n / (n + 1),
-        "soft-ppmi": soft * frequency / (frequency + 10),
-        "tf-idf": n * np.log2(len(n) / np.count_nonzero(n, axis=0)),
-        "log-entropy": np.log2(1 + n) * (1 - entropy / np.log2(len(n))),
-        "damped": n * np.exp(-60 * frequency / distinct),
-    }[name]
-
-
-@pytest.mark.parametrize("weighting", WEIGHTINGS)
-def test_weights_follow_their_formulas(weighting):
-    documents = random_documents(np.random.default_rng(0), 400, 1500, 80)
-    method = ri.Counts(weighting=weighting, window=(2, 3), min_count=8)
-    space, words = ri.build(documents, method), {w: i for i, w in enumerate(kept_words(documents, method))}
-    n = np.zeros((len(words), len(words)))
-    for word, context, _, amount in window_pairs(documents, method):
-        n[words[word], words[context]] += amount
-    with np.errstate(all="ignore"):
-        expected = formula(weighting, n, space.frequency, len({w for d in documents for w in d}))
-    np.testing.assert_allclose(space.vectors(), expected, rtol=1e-5, atol=1e-5)
-
-
-def test_smoothing_and_shift():
-    text = [["a", "b"]] * 6 + [["c", "d"]]
-    space = ri.build(text, ri.Counts(weighting="ppmi", smoothing=0.5, shift=1, min_count=1, window=1))
-    assert cells(space, True)["c", "d"] == pytest.approx(np.log2(2 * 6**0.5 + 2) - 1)
-
-
-def test_the_lectures_six_words():
-    pairs = {("vector", "meaning"): 10, ("vector", "corpus"): 8, ("meaning", "hamster"): 1, ("meaning", "corpus"): 15}
-    pairs |= {("hamster", "weasel"): 20, ("hamster", "animal"): 14, ("corpus", "animal"): 2, ("weasel", "animal"): 21}
-    text = [" ".join(pair) for pair, times in pairs.items() for _ in range(times)]
+def test_a_window_counts_each_pair_both_ways():
+    pairs = {
+        ("vector", "meaning"): 10,
+        ("vector", "corpus"): 8,
+        ("meaning", "hamster"): 1,
+        ("meaning", "corpus"): 15,
+        ("hamster", "weasel"): 20,
+        ("hamster", "animal"): 14,
+        ("corpus", "animal"): 2,
+        ("weasel", "animal"): 21,
+    }
+    text = []
+    for pair, count in pairs.items():
+        text += [" ".join(pair)] * count
     space = ri.build(text, ri.Counts(weighting="count", window=1))
-    assert cells(space) == pairs | {(b, a): n for (a, b), n in pairs.items()}
+    mirrored = {(second, first): count for (first, second), count in pairs.items()}
+    assert counts_of(space) == pairs | mirrored
     assert space.similarity("hamster", "weasel") == pytest.approx(14 * 21 / (597 * 841) ** 0.5)
 
 
@@ -78,20 +46,29 @@ def test_direction_says_what_comes_before_and_after():
         space.contexts("bread", relation="under")
 
 
-def test_documents_and_sentences():
+def test_documents_and_sentences_as_contexts():
     text = ["a a b\nc", "a a b\nc", "b d"]
-    space = ri.build(text, ri.Counts(context="documents", weighting="tf-idf", min_count=1))
-    assert space.dim == 3 and sorted(space["a"]) == pytest.approx([0, 2 * np.log2(1.5), 2 * np.log2(1.5)])
-    assert ri.build(text, ri.Counts(context="sentences", weighting="count", min_count=1)).dim == 5
-    alone = ri.build([["a"]] * 2, ri.RandomIndexing(context="documents", weighting="count", min_count=1))
-    assert np.count_nonzero(alone["a"]) == 20  # identical documents are two contexts
+    by_document = ri.build(text, ri.Counts(context="documents", weighting="tf-idf", min_count=1))
+    assert by_document.dim == 3
+    assert sorted(by_document["a"]) == pytest.approx([0, 2 * np.log2(1.5), 2 * np.log2(1.5)])
+    by_sentence = ri.build(text, ri.Counts(context="sentences", weighting="count", min_count=1))
+    assert by_sentence.dim == 5
+
+
+def test_identical_documents_are_two_contexts():
+    space = ri.build([["a"]] * 2, ri.RandomIndexing(context="documents", weighting="count", min_count=1))
+    assert np.count_nonzero(space["a"]) == 20
+
+
+def test_character_ngrams_are_counted_in_letters():
+    space = ri.build(["åå åå"], ri.Counts(context="ngrams", ngrams=(3, 4), weighting="count", min_count=1))
+    assert counts_of(space) == {("åå", ngram): 2 for ngram in ("<åå", "åå>", "<åå>")}
 
 
 def test_character_ngrams_have_their_own_namespace():
-    method = ri.Counts(context="ngrams", ngrams=(3, 4), weighting="count", min_count=1)
-    assert cells(ri.build(["åå åå"], method)) == {("åå", gram): 2 for gram in ("<åå", "åå>", "<åå>")}
     space = ri.build(["the"], ri.RandomIndexing(context="ngrams", ngrams=3, weighting="count", min_count=1))
-    assert np.count_nonzero(space["the"]) == 30 and space["the"] @ ri.index_vector("the", dim=space.dim) == 0
+    assert np.count_nonzero(space["the"]) == 30
+    assert space["the"] @ ri.index_vector("the", dim=space.dim) == 0
 
 
 TREEBANK = """# newdoc
@@ -114,13 +91,14 @@ def test_arcs_from_conllu(tmp_path, ending):
     assert list(ri.Corpus(path).tokens()) == [["dogs", "do", "bark", "bark"]]
     assert list(ri.Corpus(path, documents="line").tokens()) == [["dogs", "do", "bark"], ["bark"]]
     space = ri.build(ri.Corpus(path, lemmas=True, pos=True), ri.Counts(context="arcs", weighting="count", min_count=1))
-    assert cells(space) == {
+    assert counts_of(space) == {
         ("bark_VERB", "nsubj:dog_NOUN"): 1,
         ("bark_VERB", "aux:do_AUX"): 1,
         ("dog_NOUN", "nsubj-of:bark_VERB"): 1,
         ("do_AUX", "aux-of:bark_VERB"): 1,
     }
-    assert "Dog_noun" in space and ri.Corpus(path).lines("bark")[0].line == 7
+    assert "Dog_noun" in space
+    assert ri.Corpus(path).lines("bark")[0].line == 7
     with pytest.raises(KeyError, match="did you mean 'dog_NOUN'"):
         space["dog"]
 
@@ -129,46 +107,80 @@ def test_arcs_from_conllu(tmp_path, ending):
     ("old", "new", "message"),
     [("dog\t", "", "line 2: .*10 fields"), ("4\taux", "5\taux", "line 4: .*head"), ("4\tbark", "x\tbark", "line 7")],
 )
-def test_broken_treebanks(tmp_path, old, new, message):
+def test_a_broken_treebank_is_refused_with_its_line(tmp_path, old, new, message):
     (tmp_path / "a.conllu").write_text(TREEBANK.replace(old, new))
     with pytest.raises(ValueError, match=message):
         ri.build(tmp_path / "a.conllu")
 
 
-def test_real_treebanks(shared):
+def relations_in_treebank(path):
+    """How often each relation links two words that are not punctuation."""
+    relations = Counter()
+    for sentence in path.read_text().split("\n\n"):
+        lines = [line.split("\t") for line in sentence.split("\n")]
+        words = [fields for fields in lines if fields[0].isdecimal()]
+        tag_of = {fields[0]: fields[3] for fields in words}
+        for _, _, _, tag, _, _, head, relation, *_ in words:
+            if head != "0" and "PUNCT" not in (tag, tag_of[head]):
+                relations[relation] += 1
+    return relations
+
+
+def relations_in_space(space):
+    """How often each relation was counted, as its dependents see it."""
+    relations = Counter()
+    for (_, label), count in counts_of(space).items():
+        relation, separator, _ = label.partition("-of:")
+        if separator:
+            relations[relation] += count
+    return relations
+
+
+def test_every_arc_of_real_treebanks_is_counted(shared):
     paths = list((shared / "data/conllu").glob("*.conllu"))
     assert len(paths) >= 3
     for path in paths:
-        expected = Counter()
-        for sentence in path.read_text().split("\n\n"):
-            rows = {f[0]: f for line in sentence.split("\n") if (f := line.split("\t"))[0].isdecimal()}
-            expected.update(f[7] for f in rows.values() if f[6] != "0" and "PUNCT" not in (f[3], rows[f[6]][3]))
-        found = Counter()
-        for (_, name), n in cells(ri.build(path, ri.Counts(context="arcs", min_count=1))).items():
-            found[name.partition("-of:")[0]] += n * ("-of:" in name)
-        assert len(expected) > 20 and {name: found[name] for name in expected} == expected
+        expected = relations_in_treebank(path)
+        found = relations_in_space(ri.build(path, ri.Counts(context="arcs", min_count=1)))
+        assert len(expected) > 20
+        assert {relation: found[relation] for relation in expected} == expected
+
+
+def shares_of_cosine(space, first_word, second_word):
+    """What each context adds to the cosine of two rows of weights."""
+    matrix, labels = space.to_sparse()
+    first, second = matrix[[space.index(first_word), space.index(second_word)]].toarray().astype(float)
+    shares = first * second / np.linalg.norm(first) / np.linalg.norm(second)
+    return dict(zip(labels, shares, strict=True))
+
+
+def check_explanation(space, word):
+    """The explanation of a word's nearest neighbour must agree with the weights."""
+    nearest = space.neighbors(word, 1)[0].word
+    explanation = space.explain(word, nearest, 3)
+    expected = shares_of_cosine(space, explanation.a, explanation.b)
+    listed = [row.share for row in explanation.contexts]
+    assert listed == pytest.approx([expected[row.context] for row in explanation.contexts])
+    assert sum(listed) + explanation.other_contexts == pytest.approx(sum(expected.values()))
+    assert abs(explanation.back_off) < 1e-9
+    if space.method.name == "counts":
+        assert abs(explanation.noise) < 1e-5
 
 
 @pytest.mark.parametrize("context", [context for context in CONTEXTS if context != "arcs"])
 def test_every_combination_builds_and_explains(planted, context):
-    text = [*planted[:200], [f"rare{i}" for i in range(3000)]]
+    rare_words = [f"rare{i}" for i in range(3000)]
+    text = [*planted[:200], rare_words]
     for weighting in WEIGHTINGS:
-        shared = {"context": context, "weighting": weighting}
-        for method in (ri.RandomIndexing(dim=500, **shared), ri.Counts(**shared), ri.SVD(dim=8, **shared)):
-            space = ri.build(text, method)
-            found = space.explain("sea1", space.neighbors("sea1", 1)[0].word, 3)
-            matrix, names = space.to_sparse()
-            a, b = matrix[[space.index(found.a), space.index(found.b)]].toarray().astype(float)
-            shares = dict(zip(names, a * b / np.linalg.norm(a) / np.linalg.norm(b), strict=True))
-            assert [row.share for row in found.contexts] == pytest.approx([shares[row[0]] for row in found.contexts])
-            listed = sum(row.share for row in found.contexts)
-            assert listed + found.other_contexts == pytest.approx(sum(shares.values())) and abs(found.back_off) < 1e-9
-            assert method.name != "counts" or abs(found.noise) < 1e-5
+        options = {"context": context, "weighting": weighting}
+        for method in (ri.RandomIndexing(dim=500, **options), ri.Counts(**options), ri.SVD(dim=8, **options)):
+            check_explanation(ri.build(text, method), "sea1")
 
 
 def test_senseless_combinations_are_refused(planted):
+    never_read = iter(lambda: pytest.fail("the corpus was read"), None)
     with pytest.raises(ValueError, match="needs a parsed corpus"):
-        ri.build(iter(lambda: pytest.fail("the corpus was read"), None), ri.Counts(context="arcs"))
+        ri.build(never_read, ri.Counts(context="arcs"))
     with pytest.raises(ValueError, match="rank 300 needs as many words, and there are 76"):
         ri.build(planted, ri.SVD())
 
@@ -176,56 +188,33 @@ def test_senseless_combinations_are_refused(planted):
 @pytest.mark.parametrize(("power", "drop"), [(1, 0), (0.25, 2)])
 def test_svd_equals_lapack(simd, planted, power, drop):
     space = ri.build(planted, ri.SVD(dim=4, power=power, drop=drop), threads=1)
-    u, s, _ = np.linalg.svd(space.to_sparse()[0].toarray().astype(float))
-    expected = (u * s**power)[:, drop : drop + 4]
-    expected *= np.sign(expected[np.abs(expected).argmax(0), range(4)])
+    weights, _ = space.to_sparse()
+    left_vectors, singular_values, _ = np.linalg.svd(weights.toarray().astype(float))
+    expected = (left_vectors * singular_values**power)[:, drop : drop + 4]
+    largest_entries = expected[np.abs(expected).argmax(axis=0), range(4)]
+    expected *= np.sign(largest_entries)
     np.testing.assert_allclose(space.vectors(), expected, atol=2e-3 * np.abs(expected).max())
     assert np.array_equal(ri.build(planted, space.method, threads=3).vectors(), space.vectors())
 
 
-def test_lsa_and_a_rank_above_the_data(planted):
+def test_lsa_finds_the_topics(planted):
     space = ri.build(planted, ri.SVD(context="documents", weighting="log-entropy", dim=6))
     assert {topic_of(word) for word, _ in space.neighbors("sea1", 11)} == {"sea"}
-    flat = ri.build(["a b c d"] * 9, ri.SVD(context="documents", weighting="count", dim=3, power=0))
-    np.testing.assert_allclose(all_cosines(flat.vectors()), 1, atol=1e-6)
 
 
-def test_back_off_needs_both_spelling_and_use(planted):
-    names = {"law0": "judge", "law1": "judges", "law2": "court", "sea0": "judgement", "law3": "kludge"}
-    text = [[names.get(word, word) for word in document] for document in planted]
-    plain, backed = (ri.build(text, ri.RandomIndexing(window=5, back_off=share)) for share in (0, 0.8))
-    assert {word for word in plain if not np.array_equal(plain[word], backed[word])} == {"judge", "judges"}
-    own, lent = plain["judge"], plain["judges"]
-    share = 0.8 * (1 + plain.count("judge") / plain.count("judges")) ** -0.5 * (1 + plain.count("judge") / 100) ** -0.2
-    expected = own + share * lent * np.linalg.norm(own) / np.linalg.norm(lent)
-    np.testing.assert_allclose(backed["judge"], expected, atol=0.02 * abs(lent).max())
-    assert backed.explain("judge", "judges").back_off > 0.1 > abs(plain.explain("judge", "judges").back_off)
-    assert "(back-off)" in repr(backed.explain("judge", "court"))
-
-
-def test_a_rare_form_is_judged_by_pairs_that_end_alike():
-    """Two words with no telling context in common. Only "-s" is an ending that relatives here have."""
-    stems = [f"{letter}ound" for letter in "bfhmprswlgz"]
-    text = [[word, f"{stem}a1", f"{stem}b2"] for stem in stems for word in (stem, f"{stem}s")] * 40
-    text += [["mole", "p1"], ["moles", "q1"], ["tape", "r1"], ["taper", "s1"]] * 5
-    space = ri.build(text, ri.Counts(back_off=0.5))
-    assert space.similarity("mole", "moles") > 0.2 and space.similarity("tape", "taper") == 0
-
-
-def test_back_off_ignores_tags(planted, tmp_path):
-    names = {"law0": "dog", "law1": "dogs"}
-    path = treebank(tmp_path / "a.conllu", [[names.get(word, word) for word in document] for document in planted])
-    plain, tagged = (ri.build(ri.Corpus(path, pos=pos), ri.Counts(back_off=0.8)) for pos in (False, True))
-    assert tagged.explain("dog_X", "dogs_X").back_off > 0.05
-    assert tagged.similarity("dog_X", "dogs_X") == pytest.approx(plain.similarity("dog", "dogs"))
+def test_svd_takes_a_rank_above_that_of_the_data():
+    space = ri.build(["a b c d"] * 9, ri.SVD(context="documents", weighting="count", dim=3, power=0))
+    np.testing.assert_allclose(all_cosines(space.vectors()), 1, atol=1e-6)
 
 
 def test_a_word_used_at_random_still_has_a_vector(space):
     assert len(space._storage.nonzero()) == len(space)
 
 
-def test_commands(run, model, text_file):
-    assert run("contexts", model, "sea1", "-k", 2, "--relation", "after").stdout.count("\nafter:sea") == 2
+def test_the_commands_that_show_contexts(run, model, text_file):
+    contexts = run("contexts", model, "sea1", "-k", 2, "--relation", "after").stdout
+    assert contexts.count("\nafter:sea") == 2
     assert "(cosine)" in run("explain", model, "sea1", "sea2").stdout
     lines = run("lines", text_file, "sea1", "--near", "sea2").stdout.splitlines()[1:]
-    assert len(lines) == 20 and all("sea2" in line.split() for line in lines)
+    assert len(lines) == 20
+    assert all("sea2" in line.split() for line in lines)

@@ -10,7 +10,7 @@ from ri.counts.contexts.base import Contexts, Selection
 from ri.counts.corpus_counts import CorpusCounts
 from ri.counts.matrices import PACKED_CELL_BYTES, PackedCounts, write_rows
 
-NGRAM_CELL_BYTES = 2 * PACKED_CELL_BYTES  # a row has few cells among many columns, so its gaps are often large
+NGRAM_CELL_BYTES = 2 * PACKED_CELL_BYTES  # a row has few cells among many columns, so its gaps can be large
 
 
 class Ngrams(Contexts):
