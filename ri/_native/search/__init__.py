@@ -1,1 +1,1 @@
-"""Step 3: from vectors to cosines, neighbours, angles and matrix products."""
+"""From vectors to cosines, neighbours, angles and matrix products. cosines.pyx has a map of the files."""

@@ -2,5 +2,10 @@
 
 from libc.stdint cimport int32_t, int64_t
 
-ctypedef int32_t (*Cosines)(const float*, int64_t, int64_t, const float*, float*) noexcept nogil
-ctypedef int32_t (*RadiusCounts)(const float*, int64_t, int64_t, const double*, int64_t, int64_t*) noexcept nogil
+ctypedef int32_t (*CosinesKernel)(
+    const float* matrix, int64_t rows, int64_t dim, const float* query, float* out
+) noexcept nogil
+
+ctypedef int32_t (*RadiusCountsKernel)(
+    const float* matrix, int64_t rows, int64_t dim, const double* radii, int64_t radius_count, int64_t* pairs
+) noexcept nogil
