@@ -11,13 +11,26 @@ from ri._support.memory import require_memory
 from ri._support.resources import Resources
 from ri.space.storage import Storage
 
-Product = Callable[[np.ndarray], np.ndarray]
+Product = Callable[[np.ndarray], np.ndarray]  # gives a matrix times a block, as a new float32 array
 
-ROUNDS = 6
-OVERSAMPLING = 10
-SLAB_ROWS = 1 << 14
-GENTLE = 1e-4  # the least ratio of a Gram matrix's eigenvalues that float32 resolves well
+ROUNDS = 6  # of subspace iteration; with four, the vectors score a little lower on test sets
+OVERSAMPLING = 10  # the least number of columns beyond the rank, so that the last components converge too
+PANEL_COLUMNS = 32  # the kernels multiply this many columns at once, so a part of them costs as much as all
+GRAM_BATCH_ROWS = 1 << 14
+BYTES_PER_ENTRY = 3 * 4  # about three float32 blocks are alive at once
+
 NOISE = 1e-6  # of the largest singular value; float32 holds nothing but rounding below it
+
+# A spectrum is *steep* if the smallest eigenvalue of its Gram matrix is below this share of the largest,
+# as with raw counts. float32 does not resolve that well, so its Gram matrices are summed in float64.
+STEEP_RATIO = 1e-4
+
+# The share of the largest eigenvalue below which a Gram matrix holds only rounding.
+FLOAT32_FLOOR = 1e-7
+FLOAT64_FLOOR = 1e-14
+ZERO_FLOOR = 1e-30  # added to it, so that a block of zeros is not divided by zero
+
+MAX_SCALE_EXPONENT = 120  # float32 ends at 2 ** 128
 
 
 class _OneBlasThread:
@@ -51,24 +64,42 @@ class _OneBlasThread:
 _one_blas_thread = _OneBlasThread()
 
 
-def _gram(block: np.ndarray, steep: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Eigenvalues and eigenvectors of block.T @ block, largest first. A steep spectrum needs float64."""
-    gram = np.zeros((block.shape[1], block.shape[1]))
-    for at in range(0, len(block), SLAB_ROWS):
-        part: np.ndarray = block[at : at + SLAB_ROWS].astype(np.float64 if steep else np.float32, copy=False)
-        gram += part.T @ part
-    values, vectors = np.linalg.eigh(gram)
-    return values[::-1], vectors[:, ::-1]
+def _gram_eigenpairs(block: np.ndarray, *, steep: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenvalues and eigenvectors of block.T @ block, largest first."""
+    dtype = np.float64 if steep else np.float32
+    columns = block.shape[1]
+    gram = np.zeros((columns, columns))
+    for start in range(0, len(block), GRAM_BATCH_ROWS):
+        batch: np.ndarray = block[start : start + GRAM_BATCH_ROWS].astype(dtype, copy=False)
+        gram += batch.T @ batch
+    eigenvalues, eigenvectors = np.linalg.eigh(gram)
+    return eigenvalues[::-1], eigenvectors[:, ::-1]
 
 
-def _conditioned(block: np.ndarray, steep: bool) -> np.ndarray:
-    """The same columns' span, nearly orthonormal. What cannot be resolved is damped, not blown up."""
-    values, vectors = _gram(block, steep)
-    floor = (1e-14 if steep else 1e-7) * values[0] + 1e-30
-    return block @ (vectors / np.sqrt(np.maximum(values, floor))).astype(np.float32)
+def _is_steep(block: np.ndarray) -> bool:
+    eigenvalues, _ = _gram_eigenpairs(block, steep=False)
+    return bool(eigenvalues[-1] < STEEP_RATIO * eigenvalues[0])
+
+
+def _orthonormalized(block: np.ndarray, *, steep: bool) -> np.ndarray:
+    """Nearly orthonormal columns with the same span. What cannot be resolved is damped, not blown up."""
+    eigenvalues, eigenvectors = _gram_eigenpairs(block, steep=steep)
+    relative_floor = FLOAT64_FLOOR if steep else FLOAT32_FLOOR
+    floor = relative_floor * eigenvalues[0] + ZERO_FLOOR
+    whitening = eigenvectors / np.sqrt(np.maximum(eigenvalues, floor))
+    return block @ whitening.astype(np.float32)
+
+
+def _unit_scale(block: np.ndarray) -> np.float32:
+    """The power of two that brings a block's largest magnitude to just below 1, as far as float32 allows."""
+    largest = max(block.max(), -block.min())
+    _, exponent = math.frexp(largest)
+    return np.float32(2.0 ** min(-exponent, MAX_SCALE_EXPONENT))
 
 
 def _scaled(product: Product, scale: np.float32) -> Product:
+    """The product with `scale` times the same matrix."""
+
     def scaled_product(block: np.ndarray) -> np.ndarray:
         result = product(block)
         result *= scale
@@ -77,44 +108,66 @@ def _scaled(product: Product, scale: np.float32) -> Product:
     return scaled_product
 
 
+def _block_columns(rank: int, shape: tuple[int, int]) -> int:
+    """The columns to iterate on: the rank and some more, in whole panels, if the matrix has that many."""
+    panels = math.ceil((rank + OVERSAMPLING) / PANEL_COLUMNS)
+    return min(panels * PANEL_COLUMNS, *shape)
+
+
 def randomized_svd(
     times: Product, transposed_times: Product, shape: tuple[int, int], rank: int, seed: int, resources: Resources
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(U S, S) by randomised subspace iteration (Halko, Martinsson and Tropp 2011).
+    """(U S, S) of a matrix A, by randomised subspace iteration (Halko, Martinsson and Tropp 2011).
 
-    U S is worked out as A V, so a zero row stays zero and equal rows stay equal.
+    `times` gives A @ block, and `transposed_times` gives A.T @ block. U S is worked out as A V, so a
+    zero row stays zero and equal rows stay equal.
     """
-    width = min(-(-(rank + OVERSAMPLING) // 32) * 32, *shape)
-    start = np.random.default_rng(seed).random((shape[0], width), np.float32) - np.float32(0.5)
+    rng = np.random.default_rng(seed)
+    random_block = rng.random((shape[0], _block_columns(rank, shape)), np.float32) - np.float32(0.5)
+
+    # The columns of `left` and `right` come to span the leading left and right singular vectors.
+    # These blocks are the SVD's main use of memory, hence each `del`.
     with _one_blas_thread.held(), resources.progress_bar("factorising", ROUNDS + 1) as advance:
-        right = transposed_times(start)
-        del start
+        right = transposed_times(random_block)
+        del random_block
+
         # A power of two changes no digit, and keeps the squares of any matrix within float32.
-        scale = np.float32(2.0 ** -max(math.frexp(max(right.max(), -right.min()))[1], -120))
+        scale = _unit_scale(right)
         right *= scale
-        times, transposed_times = _scaled(times, scale), _scaled(transposed_times, scale)
-        values = _gram(right, False)[0]
-        steep = bool(values[-1] < GENTLE * values[0])  # as with raw counts
+        times = _scaled(times, scale)
+        transposed_times = _scaled(transposed_times, scale)
+
+        steep = _is_steep(right)
         for _ in range(ROUNDS):
-            left = times(_conditioned(right, steep))
+            left = times(_orthonormalized(right, steep=steep))
             del right
-            right = transposed_times(_conditioned(left, steep) if steep else left)
+            right = transposed_times(_orthonormalized(left, steep=steep) if steep else left)
             advance(1)
-        left = times(_conditioned(_conditioned(right, steep), steep))
-        values, vectors = _gram(left, steep)
-        singular = np.sqrt(np.maximum(values[:rank], 0)) / scale
-        return left @ (vectors[:, :rank] / scale).astype(np.float32), singular
+
+        # One pass leaves the columns only nearly orthonormal, which would bias the singular values.
+        right = _orthonormalized(right, steep=steep)
+        right = _orthonormalized(right, steep=steep)
+        left = times(right)
+        del right
+
+        eigenvalues, eigenvectors = _gram_eigenpairs(left, steep=steep)
+        singular_values = np.sqrt(np.maximum(eigenvalues[:rank], 0)) / scale
+        rotation = (eigenvectors[:, :rank] / scale).astype(np.float32)
+        return left @ rotation, singular_values
 
 
 def truncated_svd(matrix: Storage, rank: int, seed: int, resources: Resources) -> tuple[np.ndarray, np.ndarray]:
     """(U S, S) of a storage."""
-    require_memory(12 * max(matrix.shape) * (rank + 42), f"an SVD of rank {rank:,}", "lower dim or raise min_count")
-    flipped = matrix.transposed()
+    max_columns = rank + OVERSAMPLING + PANEL_COLUMNS
+    require_memory(
+        BYTES_PER_ENTRY * max(matrix.shape) * max_columns, f"an SVD of rank {rank:,}", "lower dim or raise min_count"
+    )
+    transposed_matmul = matrix.transposed()
     return randomized_svd(
-        lambda block: matrix.matmul(block, resources),
-        lambda block: flipped(block, resources),
-        matrix.shape,
-        rank,
-        seed,
-        resources,
+        times=lambda block: matrix.matmul(block, resources),
+        transposed_times=lambda block: transposed_matmul(block, resources),
+        shape=matrix.shape,
+        rank=rank,
+        seed=seed,
+        resources=resources,
     )
