@@ -11,26 +11,44 @@ from ri.counts.options import WEIGHTINGS
 @pytest.fixture(scope="module")
 def counted():
     """Zipf's law, and a refrain that dwarfs it as "of the" does in a large corpus."""
-    text = random_documents(np.random.default_rng(0), 400, 300, 300)
-    return ri.build([*text, ["w1", "w2"] * 300_000], ri.Counts(window=2))
+    documents = random_documents(np.random.default_rng(0), 400, 300, 300)
+    refrain = ["w1", "w2"] * 300_000
+    return ri.build([*documents, refrain], ri.Counts(window=2))
+
+
+def orthonormal_columns(rng, rows, columns):
+    return np.linalg.qr(rng.normal(size=(rows, columns)))[0]
+
+
+def column_lengths(matrix):
+    return np.linalg.norm(matrix, axis=0)
 
 
 @pytest.mark.parametrize("weighting", WEIGHTINGS)
 def test_every_weighting_equals_an_exact_decomposition(counted, weighting):
-    space = ri.rebuild(counted, ri.SVD(window=2, weighting=weighting, dim=40, power=1))
-    matrix = space.to_sparse()[0].toarray().astype(float)
-    exact = np.linalg.svd(matrix, compute_uv=False)[:40]
-    real = exact > 2e-6 * exact[0]
-    assert real.sum() > 2
-    np.testing.assert_allclose(np.linalg.norm(space.vectors().astype(float), axis=0)[real], exact[real], rtol=0.03)
+    """With power=1 the vectors are U S, whose columns are as long as the singular values."""
+    dim = 40
+    space = ri.rebuild(counted, ri.SVD(window=2, weighting=weighting, dim=dim, power=1))
+    found = column_lengths(space.vectors().astype(float))
+
+    weights = space.to_sparse()[0].toarray().astype(float)
+    exact = np.linalg.svd(weights, compute_uv=False)[:dim]
+    above_noise = exact > 2e-6 * exact[0]
+    assert above_noise.sum() > 2
+    np.testing.assert_allclose(found[above_noise], exact[above_noise], rtol=0.03)
 
 
 @pytest.mark.parametrize("scale", [1e-10, 1, 1e10, 1e25])
-@pytest.mark.parametrize("steepness", [1, 5])
-def test_reduced_at_any_scale(scale, steepness):
+@pytest.mark.parametrize("decades", [1, 5])
+def test_reduced_finds_known_components_at_any_scale(scale, decades):
+    word_count = 300
+    rank = 20
     rng = np.random.default_rng(0)
-    left, right = (np.linalg.qr(rng.normal(size=(size, 20)))[0] for size in (300, 100))
-    scaled = left * np.logspace(0, -steepness, 20) * scale
-    found = ri.Space.from_vectors(map(str, range(300)), scaled @ right.T).reduced(20).vectors().astype(float)
-    found *= np.sign(np.sum(found * scaled, axis=0))
-    assert np.all(np.linalg.norm(found - scaled, axis=0) < 0.02 * np.linalg.norm(scaled, axis=0))
+    left = orthonormal_columns(rng, word_count, rank)
+    right = orthonormal_columns(rng, 100, rank)
+    expected = left * np.logspace(0, -decades, rank) * scale
+    space = ri.Space.from_vectors(map(str, range(word_count)), expected @ right.T)
+
+    found = space.reduced(rank).vectors().astype(float)
+    found *= np.sign(np.sum(found * expected, axis=0))  # the sign of a component is arbitrary
+    assert np.all(column_lengths(found - expected) < 0.02 * column_lengths(expected))
