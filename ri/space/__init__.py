@@ -1,1 +1,1 @@
-"""Word spaces, their two storages, and search."""
+"""`Space`, the two storages that hold its vectors, and the work behind its queries."""

@@ -1,74 +1,106 @@
 """A vector for each text: the weighted mean of its words' unit vectors."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ri._native.counts.counting import PairCounter
 from ri._native.counts.weighting import Form
 from ri._native.text.token_ids import BREAK
-from ri._support.checks import check_choice
 from ri._support.memory import require_memory
 from ri._support.resources import Resources
-from ri.corpus.corpus import Corpus, as_corpus
+from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
 from ri.corpus.encoder import Encoder
 from ri.counts.count_slice import CountSlice
 from ri.counts.matrices import PackedCounts, write_rows
 from ri.counts.weighting import Terms
+from ri.space.lexicon import Lexicon
+from ri.space.origin import Origin
+from ri.space.storage import Storage
 
-if TYPE_CHECKING:
-    from ri.space.space import Space
+TokenizerFunction = Callable[[str], Iterable[str]]
+
+NO_ROW = np.int32(-1)  # for a token that adds nothing to its text's vector
+EXPECTED_CELL_BYTES = 4  # of a packed count, to size the buffer that holds them
+FLOAT32_BYTES = 4
 
 
-def _corpus_of(space: Space, texts: Any, function: Callable[[str], Iterable[str]] | None) -> Corpus:
-    """The texts, with the space's tokenizer."""
-    tokenizer = space.origin.tokenizer
+def corpus_to_embed(texts: CorpusLike, function: TokenizerFunction | None, lexicon: Lexicon, origin: Origin) -> Corpus:
+    """The texts as a corpus with the space's tokenizer, which splits them by `function` if there is one."""
     if isinstance(texts, Corpus):
-        corpus = as_corpus(texts, tokenizer)
+        corpus = as_corpus(texts, origin.tokenizer)
     else:
         corpus = Corpus(texts)
-        corpus._reader = replace(corpus._reader, refuses_names=False)
+        corpus._reader = replace(corpus._reader, refuses_names=False)  # a text may look like the name of a file
         if function is None:
-            corpus = as_corpus(corpus, tokenizer)
+            corpus = as_corpus(corpus, origin.tokenizer)
         else:
-            corpus = corpus._read_as(tokenizer=replace(tokenizer, kind="callable", function=function))
-    if space.origin.totals is None and space._lexicon.has_capitals:  # imported, so look words up as they stand first
+            corpus = corpus._read_as(tokenizer=replace(origin.tokenizer, kind="callable", function=function))
+
+    is_imported = origin.totals is None
+    if is_imported and lexicon.has_capitals:  # then each word is looked up as it stands first
         return corpus._read_as(tokenizer=replace(corpus._tokenizer, lowercase=False))
     return corpus
 
 
-def _counts(space: Space, corpus: Corpus, usable: np.ndarray, resources: Resources) -> tuple[PackedCounts, np.ndarray]:
-    """How often each document has each of the usable words, and how many of them in all."""
-    encoder, rows = Encoder(corpus._tokenizer, resources.threads, keep_empty=True), np.empty(0, np.int32)
-    usable, parts, ends, size = np.append(usable, False), [rows], [np.zeros(1, np.int64)], 0
-    for run in encoder.runs(corpus._pieces(Counter(), resources.threads)):
-        new = np.array([*map(space._lexicon.find, encoder.words(len(rows)).tolist())], np.int32)
-        rows = np.concatenate([rows, np.where(usable[new], new, np.int32(-1))])
-        found = np.append(rows, np.int32(-1)).take(run.ids, mode="clip")
-        known = np.flatnonzero(found >= 0)
-        parts.append(found[known])
-        ends.append(size + np.searchsorted(known, np.flatnonzero(run.ids == BREAK)))
-        size += len(known)
-    starts = np.concatenate(ends)
-    counter = PairCounter(starts, np.concatenate(parts).view(np.uint32), None, len(space), resources.threads)
-    sizes = np.diff(starts)
-    return PackedCounts(*write_rows(counter, sizes, 4, "counting", resources), len(space)), sizes
+def embed_corpus(
+    corpus: Corpus, lexicon: Lexicon, storage: Storage, word_weights: np.ndarray, resources: Resources
+) -> np.ndarray:
+    """A row for each document: the mean of its known words' unit vectors, each times its entry in `word_weights`."""
+    word_count, dim = storage.shape
+    has_direction = np.isfinite(storage.scales)
+    counts, document_lengths = _count_words(corpus, lexicon, has_direction, resources)
+    document_count = len(counts)
+    needed_bytes = FLOAT32_BYTES * document_count * dim
+    require_memory(needed_bytes, f"{document_count:,} document vectors", "embed fewer at a time")
+
+    # A word's coefficient in a document is its count, times its weight, over the document's length.
+    all_counts = CountSlice(counts, np.arange(document_count), np.arange(word_count), scale=1)
+    document_factors = 1 / np.maximum(document_lengths, 1)
+    coefficients = all_counts.weigh([Terms(Form.PRODUCT, document_factors, word_weights)], resources)
+
+    # The division by each vector's length comes last, since weighing drops what is tiny.
+    cells = coefficients.cells
+    cells["weight"] *= storage.scales[cells["context"]]
+    return storage.sums(coefficients, resources)
 
 
-def embed(space: Space, texts: Any, weighting: str, tokenizer: Any, resources: Resources) -> np.ndarray:
-    if isinstance(texts, str):
-        raise ValueError("embed takes a list of texts; for one, use embed([text])[0]")
-    plain = check_choice("weighting", weighting, ("frequency", "none")) == "none"
-    weights = np.ones(len(space)) if plain else space.word_weights()
-    scales = space._storage.scales
-    counts, sizes = _counts(space, _corpus_of(space, texts, tokenizer), np.isfinite(scales), resources)
-    require_memory(4 * len(counts) * space.dim, f"{len(counts):,} document vectors", "embed fewer at a time")
-    view = CountSlice(counts, np.arange(len(counts)), np.arange(len(space)), 1)
-    terms = view.weigh([Terms(Form.PRODUCT, 1 / np.maximum(sizes, 1), weights)], resources)
-    terms.cells["weight"] *= scales[terms.cells["context"]]  # only now, as weighing drops what is tiny
-    return space._storage.sums(terms, resources)
+def _count_words(
+    corpus: Corpus, lexicon: Lexicon, is_usable: np.ndarray, resources: Resources
+) -> tuple[PackedCounts, np.ndarray]:
+    """The document-by-word counts of the words that `is_usable` marks, and each document's total."""
+    token_rows, document_starts = _usable_tokens(corpus, lexicon, is_usable, resources.threads)
+    word_count = len(is_usable)
+    counter = PairCounter(document_starts, token_rows.view(np.uint32), None, word_count, resources.threads)
+    document_lengths = np.diff(document_starts)
+    offsets, data = write_rows(counter, document_lengths, EXPECTED_CELL_BYTES, "counting", resources)
+    return PackedCounts(offsets, data, word_count), document_lengths
+
+
+def _usable_tokens(
+    corpus: Corpus, lexicon: Lexicon, is_usable: np.ndarray, threads: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The row in the space of every token of a usable word, and the offsets of the documents among those tokens."""
+    encoder = Encoder(corpus._tokenizer, threads, keep_empty=True)
+    is_usable = np.append(is_usable, False)  # so that row -1, that of an unknown word, is not usable
+    row_of_id = np.empty(0, np.int32)  # for each word that the encoder has given an id so far
+    token_rows = [np.empty(0, np.int32)]
+    document_offsets = [np.zeros(1, np.int64)]
+    token_count = 0
+
+    for run in encoder.runs(corpus._pieces(Counter(), threads)):
+        new_words = encoder.words(len(row_of_id)).tolist()
+        new_rows = np.array([lexicon.find(word) for word in new_words], np.int32)
+        row_of_id = np.concatenate([row_of_id, np.where(is_usable[new_rows], new_rows, NO_ROW)])
+
+        # BREAK is beyond every word's id, so clipping takes it to the NO_ROW at the end.
+        rows = np.append(row_of_id, NO_ROW).take(run.ids, mode="clip")
+        usable_positions = np.flatnonzero(rows >= 0)
+        break_positions = np.flatnonzero(run.ids == BREAK)
+        token_rows.append(rows[usable_positions])
+        document_offsets.append(token_count + np.searchsorted(usable_positions, break_positions))
+        token_count += len(usable_positions)
+
+    return np.concatenate(token_rows), np.concatenate(document_offsets)
