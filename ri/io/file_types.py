@@ -9,63 +9,86 @@ from ri._support.atomic_files import check_writable
 from ri._support.files import PathLike, decompression_errors, open_compressed
 from ri.io.archive import HEADER
 
-SAMPLE_BYTES = 1 << 20
-ZIP_NAME_AT = 30  # where a zip file has the name of its first member
-NUMBERS = re.compile(rb"[-+.\de\t\n]+")
-PICTURES = (b"\x89PNG", b"%PDF")
+HEAD_BYTES = 1024  # enough to tell most kinds of file
+SAMPLE_BYTES = 1 << 20  # of a vector file, whose lines can be long
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+ZIP_FIRST_NAME_OFFSET = 30  # where a zip file has the name of its first member
+NPZ_MEMBERS = {"words.npy", "vectors.npy"}
+TAB_SEPARATED_NUMBERS = re.compile(rb"[-+.\de\t\n]+")
+PICTURE_SIGNATURES = (b"\x89PNG", b"%PDF")
 REPORT_TITLE = b"<title>The geometry of "
 
 
-def _head(path: PathLike) -> bytes:
+def _read_head(path: PathLike) -> bytes:
     with open(path, "rb") as file:
-        return file.read(1024)
+        return file.read(HEAD_BYTES)
+
+
+def _has_content(path: PathLike) -> bool:
+    """Whether replacing a path would lose anything."""
+    return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
 def labels_path(path: PathLike) -> str:
-    """Where the words of the projector's vectors go."""
-    return f"{os.path.splitext(path)[0]}.metadata.tsv"
+    """Where the words go that belong to the TensorFlow projector's vectors at `path`."""
+    stem, _ = os.path.splitext(path)
+    return f"{stem}.metadata.tsv"
 
 
 def holds_model(path: PathLike) -> bool:
     """Whether a file starts as a model does. It may be damaged further on."""
-    head = _head(path)
-    return head.startswith(b"PK") and head.startswith(HEADER.encode(), ZIP_NAME_AT)
+    head = _read_head(path)
+    return head.startswith(b"PK") and head.startswith(HEADER.encode(), ZIP_FIRST_NAME_OFFSET)
 
 
-def holds_projector(path: PathLike) -> bool:
-    """Whether a file has only numbers between tabs, and one column of words beside it."""
-    if not has_content(path) or not has_content(labels_path(path)):
+def _holds_projector_vectors(path: PathLike) -> bool:
+    """Whether a file has only numbers between tabs, and a labels file with one column lies beside it."""
+    labels = labels_path(path)
+    if not _has_content(path) or not _has_content(labels):
         return False
-    return bool(NUMBERS.fullmatch(_head(path))) and b"\t" not in _head(labels_path(path))
+    if not TAB_SEPARATED_NUMBERS.fullmatch(_read_head(path)):
+        return False
+    return b"\t" not in _read_head(labels)
+
+
+def _read_sample(path: PathLike) -> bytes:
+    """The start of a file's content, decompressed, and without a last line that the sample would cut short."""
+    with open(path, "rb") as file, open_compressed(file) as content:
+        sample = content.read(SAMPLE_BYTES)
+    if len(sample) == SAMPLE_BYTES and b"\n" in sample:
+        return sample[: sample.rfind(b"\n") + 1]
+    return sample
 
 
 def holds_vectors(path: PathLike) -> bool:
     """Whether a file is one that `export` could have written."""
-    from ri.io.vector_files import looks_like_vectors
+    from ri.io.word2vec_files import looks_like_vectors
 
     try:
         with decompression_errors(os.fspath(path)):
-            if _head(path).startswith(b"PK\x03\x04"):
+            if _read_head(path).startswith(ZIP_SIGNATURE):
                 with zipfile.ZipFile(path) as archive:
-                    return set(archive.namelist()) == {"words.npy", "vectors.npy"}
-            with open(path, "rb") as file, open_compressed(file) as content:
-                sample = content.read(SAMPLE_BYTES)
-    except ValueError:
+                    return set(archive.namelist()) == NPZ_MEMBERS
+            sample = _read_sample(path)
+    except ValueError:  # a damaged file could have been anything
         return False
-    if len(sample) == SAMPLE_BYTES:
-        sample = sample[: sample.rfind(b"\n") + 1] or sample
-    return looks_like_vectors(sample) or holds_projector(path)
+    return looks_like_vectors(sample) or _holds_projector_vectors(path)
 
 
 def holds_picture(path: PathLike) -> bool:
-    head = _head(path)
-    return head.startswith(PICTURES) or (head.startswith(b"<?xml") and b"<svg" in head)
+    """Whether a file is a PNG, a PDF or an SVG."""
+    head = _read_head(path)
+    is_svg = head.startswith(b"<?xml") and b"<svg" in head
+    return is_svg or head.startswith(PICTURE_SIGNATURES)
 
 
 def holds_report(path: PathLike) -> bool:
-    return REPORT_TITLE in _head(path)
+    """Whether a file is an HTML report on the geometry of a space."""
+    return REPORT_TITLE in _read_head(path)
 
 
+# Each kind of output, as messages name it, and the test for it.
 KINDS: dict[str, Callable[[PathLike], bool]] = {
     "a model": holds_model,
     "word vectors": holds_vectors,
@@ -74,12 +97,7 @@ KINDS: dict[str, Callable[[PathLike], bool]] = {
 }
 
 
-def has_content(path: PathLike) -> bool:
-    """Whether replacing a path would lose anything."""
-    return os.path.isfile(path) and os.path.getsize(path) > 0
-
-
-def would_be_lost(path: PathLike, kind: str) -> FileExistsError:
+def _would_be_lost_error(path: PathLike, kind: str) -> FileExistsError:
     return FileExistsError(
         f"{path} holds something other than {kind}, which would be lost; "
         "choose another name, or replace it with --force (overwrite=True)"
@@ -87,7 +105,19 @@ def would_be_lost(path: PathLike, kind: str) -> FileExistsError:
 
 
 def check_replaceable(path: PathLike, kind: str, overwrite: bool) -> None:
-    """Refuse a path that cannot be written, or that holds anything but this kind of output."""
+    """Refuse a path that cannot be written or, without `overwrite`, that holds anything but this one of the KINDS."""
     check_writable(path)
-    if not overwrite and has_content(path) and not KINDS[kind](path):
-        raise would_be_lost(path, kind)
+    if overwrite or not _has_content(path):
+        return
+    holds_kind = KINDS[kind]
+    if not holds_kind(path):
+        raise _would_be_lost_error(path, kind)
+
+
+def check_labels_replaceable(vectors_path: PathLike, overwrite: bool) -> None:
+    """Without `overwrite`, refuse to replace a labels file unless it belongs to an earlier export of these vectors."""
+    labels = labels_path(vectors_path)
+    if overwrite or not _has_content(labels):
+        return
+    if not _holds_projector_vectors(vectors_path):
+        raise _would_be_lost_error(labels, f"the words of {vectors_path}")

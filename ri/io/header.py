@@ -10,53 +10,73 @@ from ri.methods.registry import METHODS
 
 FORMAT_VERSION = 2
 
-Header = dict[str, Any]
+Header = dict[str, Any]  # the content of model.json
 
 # What a null option meant in format 1. These are facts about old files, and never follow today's defaults.
-FORMAT_1_PMI = {"pmi": (1.0, 0.0), "ppmi": (1.0, 0.0), "discounted-ppmi": (0.75, 1.0), "soft-ppmi": (0.75, 1.5)}
-FORMAT_1_BACK_OFF = {("ri", "window", "soft-ppmi"): 0.8, ("svd", "window", "ppmi"): 0.8}
+FORMAT_1_PMI_DEFAULTS = {
+    "pmi": {"smoothing": 1.0, "shift": 0.0},
+    "ppmi": {"smoothing": 1.0, "shift": 0.0},
+    "discounted-ppmi": {"smoothing": 0.75, "shift": 1.0},
+    "soft-ppmi": {"smoothing": 0.75, "shift": 1.5},
+}
+FORMAT_1_BACK_OFF = {  # by method, context and weighting; any other has none
+    ("ri", "window", "soft-ppmi"): 0.8,
+    ("svd", "window", "ppmi"): 0.8,
+}
 
 
-def _method_from_format_1(method: dict[str, Any], tagged: bool) -> dict[str, Any]:
-    """Format 1 left the defaults of a count method null, and its back-off took a tag for part of a word."""
-    resolved = {name: value for name, value in method.items() if value is not None}
-    if method["weighting"] in FORMAT_1_PMI:
-        smoothing, shift = FORMAT_1_PMI[method["weighting"]]
-        resolved.setdefault("smoothing", smoothing)
-        resolved.setdefault("shift", shift)
-    choice = method["name"], method["context"], method["weighting"]
-    resolved.setdefault("back_off", FORMAT_1_BACK_OFF.get(choice, 0.0))
-    if tagged and resolved["back_off"]:
-        resolved["back_off_reads_tags"] = True
-    return resolved
+def _count_method_from_format_1(method: dict[str, Any], is_tagged: bool) -> dict[str, Any]:
+    """A count-based method's settings with the defaults filled in, which format 1 left null."""
+    combination = (method["name"], method["context"], method["weighting"])
+    defaults = {"back_off": FORMAT_1_BACK_OFF.get(combination, 0.0)}
+    defaults |= FORMAT_1_PMI_DEFAULTS.get(method["weighting"], {})
+
+    settings = {name: value for name, value in method.items() if value is not None}
+    for name, value in defaults.items():
+        settings.setdefault(name, value)
+    if is_tagged and settings["back_off"]:
+        settings["back_off_reads_tags"] = True  # format 1 took a part-of-speech tag for part of the word
+    return settings
 
 
-def migrated(header: Header) -> Header:
+def migrate_header(header: Header) -> Header:
     """A header as the current format would have it. The arrays are the same in all formats."""
     if header["format_version"] != 1:
         return header
+
     method = header["method"]
-    if method and "weighting" in method:
-        method = _method_from_format_1(method, header["tokenizer"]["pos"])
-    corpus = header["corpus"] and header["corpus"] | {"cut": "auto"}
-    return header | {"method": method, "corpus": corpus, "tokenizer": header["tokenizer"] | {"rules": 1}}
+    if method and "weighting" in method:  # only count-based methods have one
+        method = _count_method_from_format_1(method, is_tagged=header["tokenizer"]["pos"])
+    corpus = header["corpus"]
+    if corpus:
+        corpus = corpus | {"cut": "auto"}
+    tokenizer = header["tokenizer"] | {"rules": 1}
+    return header | {"method": method, "corpus": corpus, "tokenizer": tokenizer}
 
 
-def _unknown_in_method(record: dict[str, Any]) -> str | None:
-    if record["name"] not in METHODS:
-        return f"the method {record['name']!r:.60}"
-    kinds = {spec.name: spec.metadata["kind"] for spec in fields(METHODS[record["name"]])}
-    for name, value in record.items():
-        if name != "name" and name not in kinds:
+def _unknown_in_method(settings: dict[str, Any]) -> str | None:
+    """The method's name, one of its options or a choice for one, if this ri does not know it."""
+    method_name = settings["name"]
+    if method_name not in METHODS:
+        return f"the method {method_name!r:.60}"
+
+    option_kinds = {option.name: option.metadata["kind"] for option in fields(METHODS[method_name])}
+    for name, value in settings.items():
+        if name == "name":
+            continue
+        if name not in option_kinds:
             return f"the option {name!r:.60}"
-        if isinstance(kinds.get(name), tuple) and value not in kinds[name]:
+        has_choices = isinstance(option_kinds[name], tuple)
+        if has_choices and value not in option_kinds[name]:
             return f"{name}={value!r:.60}"
     return None
 
 
 def _unknown_in_tokenizer(settings: dict[str, Any]) -> str | None:
+    """One of the tokenizer's options, its kind or its rules, if this ri does not know it."""
+    known_options = Tokenizer().settings()
     for name in settings:
-        if name not in Tokenizer().settings():
+        if name not in known_options:
             return f"the tokenizer option {name!r:.60}"
     if settings["kind"] not in KINDS:
         return f"the tokenizer {settings['kind']!r:.60}"
@@ -66,13 +86,17 @@ def _unknown_in_tokenizer(settings: dict[str, Any]) -> str | None:
 
 
 def unknown_setting(header: Header) -> str | None:
-    """Something in a header that only a later ri can know, in words."""
+    """The first thing in a header that only a later ri can know, as a phrase for a message. None if there is none."""
     if header["format_version"] > FORMAT_VERSION:
         return f"format version {header['format_version']}"
-    if header["corpus"] and header["corpus"]["cut"] not in DOCUMENTS:
-        return f"documents={header['corpus']['cut']!r:.60}"
-    in_method = _unknown_in_method(header["method"]) if header["method"] else None
-    return in_method or _unknown_in_tokenizer(header["tokenizer"])
+    corpus = header["corpus"]
+    if corpus and corpus["cut"] not in DOCUMENTS:
+        return f"documents={corpus['cut']!r:.60}"
+    if header["method"]:
+        unknown = _unknown_in_method(header["method"])
+        if unknown:
+            return unknown
+    return _unknown_in_tokenizer(header["tokenizer"])
 
 
 def method_of(header: Header) -> Method | None:
@@ -80,4 +104,5 @@ def method_of(header: Header) -> Method | None:
     if not header["method"]:
         return None
     settings = dict(header["method"])
-    return METHODS[settings.pop("name")](**settings)
+    method_class = METHODS[settings.pop("name")]
+    return method_class(**settings)

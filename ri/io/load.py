@@ -1,4 +1,7 @@
-"""ri.load: any model or vector file, by its content."""
+"""`ri.load`: opening any model or vector file, by its content.
+
+The readers of vector files are imported only when they are needed, so that a model opens sooner.
+"""
 
 import io
 import os
@@ -8,43 +11,94 @@ import numpy as np
 from ri._support.atomic_files import permissions_from
 from ri._support.files import PathLike, decompression_errors, open_compressed
 from ri.io.archive import HEADER, Archive
+from ri.io.file_types import ZIP_SIGNATURE
 from ri.io.model_file import read_model
 from ri.space.space import Space
 
 
-def _from_zip(path: str) -> Space:
-    archive = Archive(path)
-    if HEADER in archive or "lengths" in archive:
-        return read_model(archive)
-    from ri.corpus.sources import members_of
-    from ri.io.vector_files import read_vectors, space_of
-
-    if "words" in archive and "vectors" in archive:
-        with archive.checking(), np.load(path) as arrays:
-            words, values = [word.encode() for word in arrays["words"].tolist()], arrays["vectors"]
-            assert len(words) == len(values), "the words do not match the vectors"
-        return space_of(words, values, path)
-    if sum(1 for _ in members_of(path)) != 1:
-        raise ValueError(f"{path} is a zip archive, but not of one vector file; unpack it, and load the one you want")
-    members = members_of(path)
-    with (source := next(members)).open() as file:
-        return read_vectors(file, source.name)
-
-
-def _read(file: io.BufferedReader, path: str) -> Space:
-    if file.peek(4).startswith(b"PK\x03\x04"):
-        return _from_zip(path)
-    from ri.io.vector_files import read_vectors
-
-    with decompression_errors(path), open_compressed(file) as content:
-        return read_vectors(io.BufferedReader(content) if content is not file else file, path)  # type: ignore[type-var]
-
-
 def load(path: PathLike) -> Space:
-    """Open a model, which is memory-mapped, or read vectors from word2vec, GloVe, fastText or `export`."""
+    """Open a model that `save` wrote, or read the word vectors of another program.
+
+    A model is mapped into memory, so replace its file and do not write over it in place while it is open.
+    No file is ever unpickled.
+
+    Vector files are those of word2vec (text or binary), GloVe and fastText (``.vec``), and the ``.npz`` of `export`.
+    They are told apart by their content, and may be compressed, or alone in a zip archive. Of a word that is
+    repeated, the first vector is kept, with a warning.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file. A leading ``~`` stands for the home folder.
+
+    Returns
+    -------
+    Space
+        The saved space or, from a vector file, a dense space without counts, with the words in the file's order.
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, is of another kind, or needs a later version of ri.
+    OSError
+        If the file cannot be opened.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("glove.txt").write_text("north 0 1\\neast 1 0\\nnortheast 0.7 0.7\\n")
+    >>> ri.load("glove.txt").neighbors("north", 1)
+    word       cosine
+    northeast   0.707
+    """
     path = os.path.expanduser(os.fspath(path))
     permissions = permissions_from(path)
     with open(path, "rb") as file:
-        space = _read(file, path)
+        is_zip = file.peek(len(ZIP_SIGNATURE)).startswith(ZIP_SIGNATURE)
+        space = _read_zip(path) if is_zip else _read_vector_file(file, path)
     space.origin.permissions = permissions
     return space
+
+
+def _read_vector_file(file: io.BufferedReader, path: str) -> Space:
+    """The vectors of an open file, which may be compressed."""
+    from ri.io.vector_files import read_vectors
+
+    with decompression_errors(path), open_compressed(file) as content:
+        if content is file:  # it is not compressed
+            return read_vectors(file, path)
+        return read_vectors(io.BufferedReader(content), path)  # type: ignore[type-var]
+
+
+def _read_zip(path: str) -> Space:
+    """The space in a zip file, which is a model, an exported .npz, or an archive of one vector file."""
+    archive = Archive(path)
+    if HEADER in archive or "lengths" in archive:  # a model that has lost its header is still reported as a model
+        return read_model(archive)
+    if "words" in archive and "vectors" in archive:
+        return _read_npz(archive)
+    return _read_only_member(path)
+
+
+def _read_npz(archive: Archive) -> Space:
+    from ri.io.vector_files import space_from_rows
+
+    with archive.checking(), np.load(archive.path) as arrays:
+        words = [word.encode() for word in arrays["words"].tolist()]
+        vectors = arrays["vectors"]
+        assert len(words) == len(vectors), "the words do not match the vectors"  # `checking` reports it as damage
+    return space_from_rows(words, vectors, archive.path)
+
+
+def _read_only_member(path: str) -> Space:
+    """The vectors of the one file in a zip archive."""
+    from ri.corpus.sources import members_of
+    from ri.io.vector_files import read_vectors
+
+    member_count = sum(1 for _ in members_of(path))
+    if member_count != 1:
+        raise ValueError(f"{path} is a zip archive, but not of one vector file; unpack it, and load the one you want")
+    members = members_of(path)  # the archive stays open only while this generator is alive
+    member = next(members)
+    with member.open() as file:
+        return read_vectors(file, member.name)
