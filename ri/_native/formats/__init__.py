@@ -1,1 +1,1 @@
-"""Step 4: from vectors to the text of other programs' files."""
+"""Writing vectors as the text of other programs' files."""
