@@ -1,5 +1,10 @@
+"""A model file is mapped, checked before it is used, and replaced whole or not at all."""
+
+import io
 import json
 import os
+import signal
+import stat
 import subprocess
 import sys
 
@@ -10,29 +15,65 @@ from helpers import assert_same
 import ri
 from ri._support.resources import Resources
 from ri.io.archive import write_archive
+from ri.io.model_file import write_model
+
+KILLED_WHILE_SAVING = """
+import os, signal, sys
+import ri
+
+os.fsync = lambda descriptor: os.kill(os.getpid(), signal.SIGKILL)
+ri.save(ri.Space.from_vectors(["a"], [[1]]), sys.argv[1])
+"""
 
 
-def rewritten(model, path, change):
-    """A model with right checksums and wrong content."""
-    with np.load(model) as file:
-        header = json.loads(file["model.json"])
-        arrays = {name: file[name] for name in file.files if name != "model.json"}
+def read_members(path):
+    """The header and the arrays of a model, as NumPy reads them."""
+    with np.load(path) as members:
+        header = json.loads(members["model.json"])
+        arrays = {name: members[name] for name in members.files if name != "model.json"}
+    return header, arrays
+
+
+def changed_copy(model, folder, change):
+    """A model with right checksums and wrong content. `change` alters the header and the arrays in place."""
+    header, arrays = read_members(model)
     change(header, arrays)
-    with open(path, "wb") as out:
-        write_archive(out, header, arrays)
+    path = folder / "changed.ri"
+    with open(path, "wb") as file:
+        write_archive(file, header, arrays)
     return path
+
+
+def with_flipped_bit(content, position):
+    damaged = bytearray(content)
+    damaged[position] ^= 0b1_0000
+    return damaged
 
 
 def test_members_are_mapped_and_aligned(model):
     cells = ri.load(model)._storage.weights.cells
-    assert cells.ctypes.data % 64 == 0 and not cells.flags.owndata and not cells.flags.writeable
+    assert cells.ctypes.data % 64 == 0
+    assert not cells.flags.owndata
+    assert not cells.flags.writeable
+
+
+def test_an_open_file_gets_the_bytes_that_save_writes(space, model):
+    file = io.BytesIO()
+    write_model(space, file)
+    assert file.getvalue() == model.read_bytes()
 
 
 def test_any_flipped_byte_or_cut_is_caught_or_harmless(model, space, tmp_path):
-    data, rng, caught = model.read_bytes(), np.random.default_rng(0), 0
-    for trial, at in enumerate(rng.integers(4, len(data), 120)):
+    content = model.read_bytes()
+    signature_bytes = 4  # without them the file is not taken for a model
+    positions = np.random.default_rng(0).integers(signature_bytes, len(content), size=120)
+    caught = 0
+    for trial, position in enumerate(positions):
         path = tmp_path / f"{trial}.ri"
-        path.write_bytes(data[:at] if trial % 4 == 0 else data[:at] + bytes([data[at] ^ 16]) + data[at + 1 :])
+        if trial % 4 == 0:
+            path.write_bytes(content[:position])
+        else:
+            path.write_bytes(with_flipped_bit(content, position))
         try:
             loaded = ri.load(path)
             assert loaded.contexts("sea1") == space.contexts("sea1")
@@ -61,12 +102,13 @@ def test_any_flipped_byte_or_cut_is_caught_or_harmless(model, space, tmp_path):
     ],
 )
 def test_content_is_checked_before_a_kernel_reads_it(model, tmp_path, change):
+    path = changed_copy(model, tmp_path, change)
     with pytest.raises(ValueError, match="damaged"):
-        ri.load(rewritten(model, tmp_path / "a.ri", change)).contexts("sea1")
+        ri.load(path).contexts("sea1")
 
 
 @pytest.mark.parametrize(
-    ("change", "named"),
+    ("change", "unknown"),
     [
         (lambda header: header.update(format_version=99, method="anything"), "format version 99"),
         (lambda header: header["method"].update(name="other"), "the method 'other'"),
@@ -77,35 +119,44 @@ def test_content_is_checked_before_a_kernel_reads_it(model, tmp_path, change):
         (lambda header: header["tokenizer"].update(rules=99), "version 99 of the token rules"),
     ],
 )
-def test_what_a_later_ri_wrote_asks_for_an_upgrade(model, tmp_path, change, named):
-    with pytest.raises(ValueError, match=f"uses {named}.*upgrade ri"):
-        ri.load(rewritten(model, tmp_path / "a.ri", lambda header, _: change(header)))
+def test_what_a_later_ri_wrote_asks_for_an_upgrade(model, tmp_path, change, unknown):
+    path = changed_copy(model, tmp_path, lambda header, arrays: change(header))
+    with pytest.raises(ValueError, match=f"uses {unknown}.*upgrade ri"):
+        ri.load(path)
 
 
 def test_the_file_and_info_give_every_value_in_force(run, planted, tmp_path):
-    ri.save(ri.build(planted, ri.RandomIndexing(stop_words=[f"stop{i}" for i in range(200)])), tmp_path / "a.ri")
-    with np.load(tmp_path / "a.ri") as file:
-        header = json.loads(file["model.json"])
-    resolved = {"context": "mixed", "window": 15, "narrow_window": 2, "smoothing": 0.75, "shift": 1.5, "back_off": 0.0}
-    assert resolved.items() <= header["method"].items() and None not in header["method"].values()
-    assert (header["format_version"], header["tokenizer"]["rules"]) == (2, 1)
-    info = run("info", tmp_path / "a.ri").stdout
-    assert all(f"{name}={value!r}" in info for name, value in resolved.items())
+    path = tmp_path / "a.ri"
+    stop_words = [f"stop{number}" for number in range(200)]
+    ri.save(ri.build(planted, ri.RandomIndexing(stop_words=stop_words)), path)
+
+    header, _ = read_members(path)
+    assert header["format_version"] == 2
+    assert header["tokenizer"]["rules"] == 1
+    assert None not in header["method"].values()
+
+    info = run("info", path).stdout
+    defaults = {"context": "mixed", "window": 15, "narrow_window": 2, "smoothing": 0.75, "shift": 1.5, "back_off": 0.0}
+    for name, value in defaults.items():
+        assert header["method"][name] == value
+        assert f"{name}={value!r}" in info
 
 
 def test_wrong_lengths_cannot_lead_a_search_out_of_its_arrays(model, tmp_path):
-    space = ri.load(rewritten(model, tmp_path / "a.ri", lambda _, arrays: arrays["lengths"].fill(1e-3)))
-    rows = space._storage.nearest(3, Resources.resolve(), np.array([5]))[0]
-    assert rows.tolist() == [[space.index(word) for word, _ in space.neighbors(space.words[5], 3)]]
+    path = changed_copy(model, tmp_path, lambda header, arrays: arrays["lengths"].fill(1e-3))
+    space = ri.load(path)
+    query_row = 5
+    rows, _ = space._storage.nearest(3, Resources.resolve(), np.array([query_row]))
+    expected = [space.index(word) for word, _ in space.neighbors(space.words[query_row], 3)]
+    assert rows.tolist() == [expected]
 
 
 def test_a_killed_save_leaves_the_earlier_model(model, tmp_path):
-    target = tmp_path / "a.ri"
-    target.write_bytes(model.read_bytes())
-    script = "import os, ri, sys; os.fsync = lambda _: os.kill(os.getpid(), 9);"
-    script += "ri.save(ri.Space.from_vectors('a', [[1]]), sys.argv[1])"
-    assert subprocess.run([sys.executable, "-c", script, target]).returncode == -9
-    assert target.read_bytes() == model.read_bytes()
+    path = tmp_path / "a.ri"
+    path.write_bytes(model.read_bytes())
+    process = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, path])
+    assert process.returncode == -signal.SIGKILL
+    assert path.read_bytes() == model.read_bytes()
 
 
 def test_saving_over_an_open_private_model(space, tmp_path):
@@ -113,6 +164,7 @@ def test_saving_over_an_open_private_model(space, tmp_path):
     ri.save(space, path)
     path.chmod(0o600)
     loaded = ri.load(path)
-    ri.save(ri.Space.from_vectors("a", [[1]]), path)
+    ri.save(ri.Space.from_vectors(["a"], [[1]]), path)
     assert_same(loaded, space)
-    assert path.stat().st_mode & 0o777 == 0o600 and os.listdir(tmp_path) == ["a.ri"]
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert os.listdir(tmp_path) == ["a.ri"]

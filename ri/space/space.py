@@ -725,9 +725,9 @@ class Space(Summary):
 
         Parameters
         ----------
-        texts : iterable of str, iterable of lists of str, or Corpus
-            The texts, as strings or as lists of tokens. A space of lemmas or tagged words refuses plain text, and
-            takes CoNLL-U, lists of its own words, or a `tokenizer`.
+        texts : iterable of str, iterable of lists of str, pathlib.Path or Corpus
+            The texts: as strings, as lists of tokens, or in files. A space of lemmas or tagged words refuses plain
+            text, and takes CoNLL-U, lists of its own words, or a `tokenizer`.
         weighting : {"frequency", "none"}, default "frequency"
             Whether each unit vector is multiplied by its entry in `word_weights`, or all words count alike.
         tokenizer : callable, optional
@@ -810,9 +810,7 @@ class Space(Summary):
         resources = Resources.resolve(threads, progress)
         if check_int("dim", dim, 1) >= self.dim:
             return self
-        rank = min(dim, len(self))
-        seed = 0
-        vectors, _ = truncated_svd(self._storage, rank, seed, resources)
+        vectors, _ = truncated_svd(self._storage, rank=min(dim, len(self)), seed=0, resources=resources)
         storage = dense_storage(vectors, resources, copy=False)
         origin = Origin(tokenizer=self.origin.tokenizer, totals=self.origin.totals, permissions=self.origin.permissions)
         return Space(self._lexicon.strings, storage, self.frequency, origin)
