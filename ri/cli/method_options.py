@@ -1,6 +1,6 @@
-"""Command-line options for a corpus and for a method, the latter read off the methods' dataclasses."""
+"""The command-line options that describe a corpus and a method. A method's are read off its dataclass."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,22 @@ import click
 from ri.cli.common import stacked
 from ri.corpus.corpus import Corpus
 from ri.corpus.reader import DOCUMENTS, FORMATS
-from ri.counts.options import COUNTING, VocabularyOptions, counting_settings
+from ri.counts.options import COUNTING, counting_settings
 from ri.methods.base import CountMethod, Method
 from ri.methods.random_indexing import RandomIndexing
 from ri.methods.registry import METHODS
 
-CORPUS_SETTINGS = "column documents encoding format tokenizer lowercase language lemmas pos".split()  # noqa: SIM905
+CORPUS_SETTINGS = ("column", "documents", "encoding", "format", "tokenizer", "lowercase", "language", "lemmas", "pos")
+COUNT_METHODS = [name for name, method in METHODS.items() if issubclass(method, CountMethod)]
+LONGEST_PATH = 250  # a long list of words, taken for a file's name, would be an error of the system
+
+# What `ri rebuild` does with the model's settings that the user does not name.
+NEVER_KEPT = ("back_off", "back_off_reads_tags")
+KEPT_BY_ANOTHER_METHOD = ("min_count", "stop_words", "stop_contexts", "ngrams")  # and those that decide the counts
+DEPENDENT_OPTIONS = {  # these are not kept when the option that they depend on changes
+    "weighting": ("smoothing", "shift"),
+    "context": ("window", "narrow_window", "narrow_weight"),
+}
 
 corpus_options = stacked(
     click.option("--column", help="The column that holds the text in CSV, TSV or JSON Lines."),
@@ -31,23 +41,28 @@ corpus_options = stacked(
 
 
 def corpus_from(paths: tuple[str, ...], options: dict[str, Any]) -> Corpus:
+    """The corpus that the values of `corpus_options` describe."""
     return Corpus(*paths, **{name: options[name] for name in CORPUS_SETTINGS})
 
 
 def _sizes(text: str) -> int | tuple[int, ...]:
-    """N, or N,M"""
+    """Read N, or a pair written as N,M or N+M."""
     try:
-        sizes = tuple(map(int, text.replace("+", ",").split(",")))
+        sizes = tuple(int(size) for size in text.replace("+", ",").split(","))
     except ValueError:
         raise ValueError(f"{text!r} is not a number or a pair such as 2,3") from None
     return sizes[0] if len(sizes) == 1 else sizes
+
+
+def _split_words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 class _WordFile(list[str]):
     """The words of a file, which no output may replace."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__(path.read_text("utf-8-sig").replace(",", " ").split())
+        super().__init__(_split_words(path.read_text("utf-8-sig")))
         self.path = str(path)
 
 
@@ -57,91 +72,136 @@ def option_files(options: dict[str, Any]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """A file of words, or words with commas between them."""
-    path = Path(text[:250])
+    """Read a file of words, or words with commas between them."""
+    path = Path(text[:LONGEST_PATH])
     if path.is_file():
         return _WordFile(path)
     if path.suffix == ".txt" or "/" in text:
         raise ValueError(f"there is no file {text}")
-    return text.replace(",", " ").split()
+    return _split_words(text)
 
 
-def _method_option(name: str, specs: dict[str, Field], show_default: bool = True, hidden: bool = False) -> Any:
-    spec = next(iter(specs.values()))
-    kind, metavar = spec.metadata["kind"], None
-    if isinstance(kind, tuple):
-        kind = click.Choice(kind)
-    elif kind not in (int, float):
-        kind, metavar = (_words, "FILE|WORD,WORD") if name == "stop_words" else (_sizes, "N[,N]")
-    users: dict[Any, list[str]] = {}
-    for method, own in specs.items():
-        users.setdefault(own.default, []).append(method)
-    defaults = [
-        f"{default}" + f" ({', '.join(methods)})" * (len(methods) < len(METHODS))
-        for default, methods in users.items()
-        if default not in (None, ())
-    ]
-    remark = f"  [default: {'; '.join(defaults)}]" if defaults and show_default else ""
-    flag = f"--{name.replace('_', '-')}"
-    return click.option(flag, type=kind, metavar=metavar, help=spec.metadata["help"] + remark, hidden=hidden)
-
-
-def _method_fields() -> dict[str, dict[str, Field]]:
+def _fields_by_option() -> dict[str, dict[str, Field]]:
+    """For each option's name, the names of the methods that have it, with the field of each."""
     found: dict[str, dict[str, Field]] = {}
-    for name, method in METHODS.items():
+    for method_name, method in METHODS.items():
         for spec in fields(method):
-            if spec.metadata["help"]:  # the others only record how an old model was made
-                found.setdefault(spec.name, {})[name] = spec
+            if spec.metadata["on_command_line"]:
+                found.setdefault(spec.name, {})[method_name] = spec
     return found
 
 
+OPTION_FIELDS = _fields_by_option()
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _default_text(method_name: str, spec: Field) -> str:
+    """One method's default for an option, as it would be typed."""
+    if spec.default is None:
+        return METHODS[method_name]._filled_defaults()[spec.name]
+    if isinstance(spec.default, tuple):
+        return ",".join(map(str, spec.default)) or "none"
+    return str(spec.default)
+
+
+def _defaults_text(name: str, offered_methods: list[str]) -> str:
+    """An option's defaults, as in "32768 (ri); 300 (svd)". No methods are named if all that are offered agree."""
+    methods_by_default = defaultdict(list)
+    for method_name, spec in OPTION_FIELDS[name].items():
+        if method_name in offered_methods:
+            methods_by_default[_default_text(method_name, spec)].append(method_name)
+    parts = []
+    for default, methods in methods_by_default.items():
+        if methods == offered_methods:
+            return default
+        parts.append(f"{default} ({', '.join(methods)})")
+    return "; ".join(parts)
+
+
+def _click_type(spec: Field) -> tuple[Any, str | None]:
+    """What click reads an option's value with, and what it calls the value in the help."""
+    kind = spec.metadata["kind"]
+    if isinstance(kind, tuple):
+        return click.Choice(kind), None
+    if kind in (int, float):
+        return kind, None
+    if spec.name == "stop_words":
+        return _words, "FILE|WORD,WORD"
+    return _sizes, "N[,N]"
+
+
+def _click_option(name: str, default_text: str, hidden: bool = False) -> Any:
+    """The flag of a method's option. Its value is None unless it is typed, since the default depends on the method."""
+    spec = next(iter(OPTION_FIELDS[name].values()))  # the count methods come first, and accept the most
+    click_type, metavar = _click_type(spec)
+    description = spec.metadata["help"].replace("\n", " ")
+    help_text = f"{description}  [default: {default_text}]"
+    return click.option(_flag(name), type=click_type, metavar=metavar, help=help_text, hidden=hidden)
+
+
 method_options = stacked(
-    click.option("--method", type=click.Choice(list(METHODS)), default="ri", show_default=True),
+    click.option(
+        "--method", type=click.Choice(list(METHODS)), default="ri", show_default=True, help="How the vectors are made."
+    ),
     click.option("--preset", type=click.Choice(["paper"]), help="Start from the published setting of RI."),
-    *(_method_option(name, specs) for name, specs in _method_fields().items()),
+    *(_click_option(name, _defaults_text(name, list(METHODS))) for name in OPTION_FIELDS),
 )
 
 
-def _given(options: dict[str, Any], name: str) -> dict[str, Any]:
+def _typed_settings(options: dict[str, Any], method_name: str) -> dict[str, Any]:
     """The method options that the user typed, which must belong to the named method."""
-    known = _method_fields()
-    given = {key: value for key, value in options.items() if key in known and value is not None}
-    for key in given:
-        if name not in known[key]:
-            raise ValueError(f"--{key.replace('_', '-')} belongs to --method {' or '.join(known[key])}, not {name}")
-    return given
+    typed = {name: value for name, value in options.items() if name in OPTION_FIELDS and value is not None}
+    for name in typed:
+        owners = OPTION_FIELDS[name]
+        if method_name not in owners:
+            raise ValueError(f"{_flag(name)} belongs to --method {' or '.join(owners)}, not {method_name}")
+    return typed
 
 
 def method_from(options: dict[str, Any]) -> Method:
-    name = options["method"]
-    given = _given(options, name)
-    if options["preset"] and name != RandomIndexing.name:
-        raise ValueError(f"--preset paper is a setting of random indexing, not of --method {name}")
-    return RandomIndexing.paper(**given) if options["preset"] else METHODS[name](**given)
+    """The method that the values of `method_options` describe."""
+    method_name = options["method"]
+    typed = _typed_settings(options, method_name)
+    if not options["preset"]:
+        return METHODS[method_name](**typed)
+    if method_name != RandomIndexing.name:
+        raise ValueError(f"--preset paper is a setting of random indexing, not of --method {method_name}")
+    return RandomIndexing.paper(**typed)
 
 
-def _rebuild_options() -> Iterator[Any]:
-    """The count methods' options, with the model's values as defaults. Those that need the text only get told so."""
-    names = [name for name, method in METHODS.items() if issubclass(method, CountMethod)]
-    yield click.option("--method", type=click.Choice(names), help="Another reduction.")
-    for name, specs in _method_fields().items():
-        if not specs.keys().isdisjoint(names):
-            yield _method_option(name, specs, show_default=False, hidden=name in COUNTING)
+def _rebuild_option(name: str) -> Any:
+    """A count method's option for `ri rebuild`. One that needs the text is hidden, and is there to be told so."""
+    defaults = _defaults_text(name, COUNT_METHODS)
+    if name in KEPT_BY_ANOTHER_METHOD:
+        defaults = "the model's"
+    elif name not in NEVER_KEPT:
+        defaults = f"the model's, or else {defaults}"
+    return _click_option(name, defaults, hidden=name in COUNTING)
 
 
-rebuild_options = stacked(*_rebuild_options())
+rebuild_options = stacked(
+    click.option("--method", type=click.Choice(COUNT_METHODS), help="Another reduction."),
+    *(_rebuild_option(name) for name, owners in OPTION_FIELDS.items() if not owners.keys().isdisjoint(COUNT_METHODS)),
+)
+
+
+def _kept_settings(old: CountMethod, new_class: type[Method], typed: dict[str, Any]) -> dict[str, Any]:
+    """The settings of a model's method that still hold after the typed changes."""
+    settings = old.settings()
+    kept = set(settings).difference(NEVER_KEPT)
+    if new_class is not type(old):
+        kept &= {*counting_settings(old), *KEPT_BY_ANOTHER_METHOD}
+    for name, dependents in DEPENDENT_OPTIONS.items():
+        if name in typed and typed[name] != settings[name]:
+            kept.difference_update(dependents)
+    return {name: settings[name] for name in kept}
 
 
 def changed_method(old: CountMethod, options: dict[str, Any]) -> Any:
-    """A model's method with the typed changes. Back-off is a stage that has to be asked for each time."""
-    method = METHODS[options["method"] or old.name]
-    given = _given(options, method.name)
-    kept = {name: value for name, value in old.settings().items() if not name.startswith("back_off")}
-    if method is not type(old):
-        what_is_counted = {*counting_settings(old), *VocabularyOptions().settings(), "stop_contexts", "ngrams"}
-        kept = {name: value for name, value in kept.items() if name in what_is_counted}
-    if given.get("weighting", old.weighting) != old.weighting:
-        kept = {name: value for name, value in kept.items() if name not in ("smoothing", "shift")}
-    if given.get("context", old.context) != old.context:
-        kept = {name: value for name, value in kept.items() if not name.endswith(("window", "narrow_weight"))}
-    return method(**kept | given)
+    """A model's method, changed by the values of `rebuild_options`. Back-off has to be asked for each time."""
+    new_class = METHODS[options["method"] or old.name]
+    typed = _typed_settings(options, new_class.name)
+    return new_class(**_kept_settings(old, new_class, typed) | typed)

@@ -8,18 +8,32 @@ from ri._support.checks import check_int
 from ri._support.options import Options, option
 
 MAX_WINDOW = 1000
+MAX_NGRAM = 20  # characters
+
+# The default widths: of any context but the mixed one, and of the mixed one's two parts.
 PLAIN_WINDOW = 5
 WIDE_WINDOW = 15
 NARROW_WINDOW = 2
+
+WINDOW_HELP = "How many words on each side of a word are near it."  # the trained methods have a window too
+
 WINDOWED = ("mixed", "window", "direction", "position")
 BY_DOCUMENT = ("documents", "sentences")
 CONTEXTS = (*WINDOWED, *BY_DOCUMENT, "ngrams", "arcs")
+DECAYS = ("flat", "linear", "harmonic")
 COUNTING = ("context", "window", "narrow_window", "decay")  # the options that decide what is counted
-PMI_WEIGHTINGS = {  # with the default smoothing and shift of each
-    "pmi": (1.0, 0.0),
-    "ppmi": (1.0, 0.0),
-    "discounted-ppmi": (0.75, 1.0),
-    "soft-ppmi": (0.75, 1.5),
+
+
+class PmiDefaults(NamedTuple):
+    smoothing: float
+    shift: float
+
+
+PMI_WEIGHTINGS = {
+    "pmi": PmiDefaults(smoothing=1.0, shift=0.0),
+    "ppmi": PmiDefaults(smoothing=1.0, shift=0.0),
+    "discounted-ppmi": PmiDefaults(smoothing=0.75, shift=1.0),
+    "soft-ppmi": PmiDefaults(smoothing=0.75, shift=1.5),
 }
 WEIGHTINGS = ("count", "log", "dice", *PMI_WEIGHTINGS, "log-likelihood", "tf-idf", "log-entropy", "damped")
 
@@ -32,7 +46,8 @@ class Window(NamedTuple):
     right: int
 
 
-def window_size(value: Any) -> int | tuple[int, int]:
+def _check_window(value: Any) -> int | tuple[int, int]:
+    """One width, or (left, right) if the two differ."""
     if not isinstance(value, tuple | list):
         return check_int("window", value, 1, MAX_WINDOW)
     if len(value) != 2 or not any(value):
@@ -41,25 +56,40 @@ def window_size(value: Any) -> int | tuple[int, int]:
     return left if left == right else (left, right)
 
 
-def ngram_sizes(value: Any) -> tuple[int, int]:
-    sizes = value if isinstance(value, tuple | list) and len(value) == 2 else (value, value)
-    shortest = check_int("ngrams", sizes[0], 1, 20)
-    return shortest, check_int("the longest of ngrams", sizes[1], shortest, 20)
+def _check_ngrams(value: Any) -> tuple[int, int]:
+    """(shortest, longest), from such a pair or from one length."""
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    lengths = value if is_pair else (value, value)
+    shortest = check_int("ngrams", lengths[0], 1, MAX_NGRAM)
+    longest = check_int("the longest of ngrams", lengths[1], shortest, MAX_NGRAM)
+    return shortest, longest
 
 
-def word_list(value: Any) -> tuple[str, ...]:
-    words: list[Any] = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [None]
-    if not all(isinstance(word, str) for word in words):
-        raise ValueError(f"stop_words must be a list of words, not {value!r:.60}")
-    return tuple(sorted(set(words)))
+def _check_stop_words(value: Any) -> tuple[str, ...]:
+    """The distinct words in order, so that equal sets of words make equal methods."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        words = list(value)
+        if all(isinstance(word, str) for word in words):
+            return tuple(sorted(set(words)))
+    raise ValueError(f"stop_words must be a list of words, not {value!r:.60}")
+
+
+def _pmi_default_text(name: str) -> str:
+    """The default of smoothing or shift, for each weighting that has one."""
+    return ", ".join(f"{getattr(defaults, name):g} for {weighting}" for weighting, defaults in PMI_WEIGHTINGS.items())
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class VocabularyOptions(Options):
     """Which words get vectors."""
 
-    min_count: int = option(5, "Leave out words seen fewer times than this.", low=1)
-    stop_words: Iterable[str] = option((), "Words to leave out, as rows and as contexts.", word_list)
+    min_count: int = option(5, "Leave out words that occur fewer times than this.", low=1)
+    stop_words: Iterable[str] = option(
+        (),
+        "Words to leave out: they get no vectors, and are not contexts.",
+        kind=_check_stop_words,
+        type_text="iterable of str",
+    )
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -68,48 +98,103 @@ class CountOptions(VocabularyOptions):
 
     _default_context: ClassVar[str] = "window"  # when neither a context nor a window is given
     _default_narrow_weight: ClassVar[float] = 1.0
-    _lent_contexts: ClassVar[int] = 100  # that a word lends in back-off, and that it borrows
-    _full_agreement: ClassVar[float] = 0.04  # of those, as cosine times likeness of spelling, between sure relatives
+
+    # For back-off: how many contexts a word lends and borrows, and how well those of two sure relatives
+    # agree, as their cosine times the likeness of the spellings.
+    _lent_contexts: ClassVar[int] = 100
+    _full_agreement: ClassVar[float] = 0.04
 
     context: str = option(
-        None, "What counts as a word's context. For ri and svd it is mixed, unless a window is given.", CONTEXTS
+        None,
+        """What a word's contexts are: the words nearby (window), those words told apart
+        by their side (direction) or their exact place (position), a wide window together
+        with a narrow one by direction (mixed), the documents or lines that it is in
+        (documents, sentences), its own character n-grams (ngrams), or its syntactic
+        links in CoNLL-U (arcs).""",
+        kind=CONTEXTS,
     )
     window: int | tuple[int, int] = option(
         None,
-        f"Words on each side, or LEFT,RIGHT. With counts it is {WIDE_WINDOW} for mixed, else {PLAIN_WINDOW}.",
-        window_size,
+        f"""{WINDOW_HELP}
+        Random indexing, counts and SVD also take a pair: left, right.""",
+        kind=_check_window,
+        type_text="int or (int, int)",
     )
     narrow_window: int | None = option(
-        None, f"Words on each side in the narrow part of the mixed context; {NARROW_WINDOW}.", int, 1, MAX_WINDOW
+        None,
+        "The window of the narrow part of the mixed context.",
+        kind=int,
+        low=1,
+        high=MAX_WINDOW,
     )
     narrow_weight: float | None = option(
-        None, "What the narrow part's weights are multiplied by; 1, or 1.5 for svd.", float, 0.001, 1000
+        None,
+        "What the weights of the narrow part of the mixed context are multiplied by.",
+        kind=float,
+        low=0.001,
+        high=1000,
     )
-    decay: str = option("linear", "How a context fades with distance.", ("flat", "linear", "harmonic"))
-    ngrams: tuple[int, int] = option((3, 6), "SHORTEST,LONGEST character n-gram, as contexts.", ngram_sizes)
-    stop_contexts: int = option(0, "Do not use the N most frequent words as contexts.")
-    weighting: str = option("soft-ppmi", "How counts become weights.", WEIGHTINGS)
-    smoothing: float | None = option(None, "Power of the context distribution in PMI.", float, 0, 1)
-    shift: float | None = option(None, "Bits taken from PMI.", float, -64, 64)
-    back_off: float = option(None, "How much a word borrows from words spelled like it; 0, or try 0.8.", float, 0, 1)
-    back_off_reads_tags: bool | None = option(None, "", bool)  # only in tagged models of format 1
+    decay: str = option(
+        "linear",
+        """How much a word at distance d counts in a window of width w: 1 (flat),
+        (w - d + 1) / w (linear), or 1 / d (harmonic).""",
+        kind=DECAYS,
+    )
+    ngrams: tuple[int, int] = option(
+        (3, 6),
+        "The length of the n-grams of the ngrams context, or a pair: shortest, longest.",
+        kind=_check_ngrams,
+        type_text="int or (int, int)",
+    )
+    stop_contexts: int = option(
+        0, "Do not use this many of the most frequent words as contexts. They keep their vectors."
+    )
+    weighting: str = option(
+        "soft-ppmi",
+        """How counts become weights. PMI is pointwise mutual information, and PPMI its
+        positive part; the discounted and soft forms trust small counts less.""",
+        kind=WEIGHTINGS,
+    )
+    smoothing: float | None = option(
+        None,
+        "The power to which PMI raises the counts of contexts. Below 1, rare contexts weigh less.",
+        kind=float,
+        low=0,
+        high=1,
+    )
+    shift: float | None = option(None, "The bits that are subtracted from PMI.", kind=float, low=-64, high=64)
+    back_off: float = option(
+        None,
+        """How much a word borrows from words that are spelled and used like it, from 0 to 1.
+        Try 0.8 to help rare inflections.""",
+        kind=float,
+        low=0,
+        high=1,
+    )
+    back_off_reads_tags: bool | None = option(
+        None,
+        """Whether back-off takes a part-of-speech tag for part of the word. Leave it out:
+        it only records how the tagged models of file format 1 were made.""",
+        kind=bool,
+        on_command_line=False,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._resolve_context()
         self._resolve_weighting()
-        self._default("back_off", 0.0)
+        self._fill_default("back_off", 0.0)
         if self.stop_contexts and self.context not in (*WINDOWED, "arcs"):
             raise ValueError(f"stop_contexts needs words as contexts, not context={self.context!r}")
 
     def _resolve_context(self) -> None:
-        self._default("context", self._default_context if self.window is None else "window")
+        self._fill_default("context", self._default_context if self.window is None else "window")
         if self.context == "mixed":
-            self._default("window", WIDE_WINDOW)
-            self._default("narrow_window", NARROW_WINDOW)
-            self._default("narrow_weight", self._default_narrow_weight)
+            self._fill_default("window", WIDE_WINDOW)
+            self._fill_default("narrow_window", NARROW_WINDOW)
+            self._fill_default("narrow_weight", self._default_narrow_weight)
         elif self.narrow_window is None and self.narrow_weight is None:
-            self._default("window", PLAIN_WINDOW)
+            self._fill_default("window", PLAIN_WINDOW)
         else:
             raise ValueError(
                 f"narrow_window and narrow_weight belong to context='mixed', not to context={self.context!r}; "
@@ -118,22 +203,43 @@ class CountOptions(VocabularyOptions):
 
     def _resolve_weighting(self) -> None:
         if self.weighting in PMI_WEIGHTINGS:
-            smoothing, shift = PMI_WEIGHTINGS[self.weighting]
-            self._default("smoothing", smoothing)
-            self._default("shift", shift)
+            defaults = PMI_WEIGHTINGS[self.weighting]
+            self._fill_default("smoothing", defaults.smoothing)
+            self._fill_default("shift", defaults.shift)
         elif self.smoothing is not None or self.shift is not None:
             raise ValueError(f"smoothing and shift belong to PMI, not to weighting={self.weighting!r}")
 
+    @classmethod
+    def _filled_defaults(cls) -> dict[str, str]:
+        context = cls._default_context
+        if context != "window":
+            context += ", or window if a window is given"
+        return {
+            "context": context,
+            "window": f"{WIDE_WINDOW} for the mixed context, else {PLAIN_WINDOW}",
+            "narrow_window": str(NARROW_WINDOW),
+            "narrow_weight": str(cls._default_narrow_weight),
+            "smoothing": _pmi_default_text("smoothing"),
+            "shift": _pmi_default_text("shift"),
+            "back_off": "0",
+        }
+
 
 def window_sides(options: CountOptions) -> tuple[int, int]:
-    return options.window if isinstance(options.window, tuple) else (options.window, options.window)
+    """The widths of the window to the left and to the right."""
+    if isinstance(options.window, tuple):
+        return options.window
+    return options.window, options.window
 
 
 def windows_of(options: CountOptions) -> list[Window]:
     """The windows that are counted: the wide and the narrow part of the mixed context, or else just one."""
+    left, right = window_sides(options)
     if options.narrow_window is None:
-        return [Window(options.context, *window_sides(options))]
-    return [Window("window", *window_sides(options)), Window("direction", options.narrow_window, options.narrow_window)]
+        return [Window(options.context, left, right)]
+    wide = Window("window", left, right)
+    narrow = Window("direction", options.narrow_window, options.narrow_window)
+    return [wide, narrow]
 
 
 def part_weights(options: CountOptions) -> list[float]:

@@ -1,4 +1,10 @@
-"""What all methods share, and what the count-based ones do."""
+"""The path of a build, from a corpus to a Space.
+
+    corpus --_read--> token ids --_count--> counts --final_weights--> weights --_reduce--> storage --> Space
+
+`Method` has the first step, which all methods share, and `CountMethod` has the rest. The trained
+methods of `training.py` go their own way from the token ids.
+"""
 
 from __future__ import annotations
 
@@ -7,9 +13,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ri._support.options import option
 from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
-from ri.corpus.token_stream import TokenStream
+from ri.corpus.token_stream import TokenStream, Totals
 from ri.counts.contexts import contexts_of
 from ri.counts.corpus_counts import CorpusCounts
 from ri.counts.filtered_counts import FilteredCounts
@@ -23,89 +30,111 @@ from ri.space.storage import Storage
 
 
 class NoVectors(ValueError):
-    """No context has any weight."""
+    """The text gives no word a vector."""
+
+
+def dim_option(default: int, *, low: int, high: int) -> Any:
+    """The option `dim`, for which each method has its own default and limits."""
+    return option(default, "The number of dimensions of the space.", low=low, high=high)
+
+
+def seed_option() -> Any:
+    """The option `seed`."""
+    return option(0, "The seed of everything that is random.")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Method(VocabularyOptions):
-    """A frozen set of options, saved with the model."""
+    """A frozen set of options that can build a space, and is saved with it."""
 
-    name: ClassVar[str]
+    name: ClassVar[str]  # on the command line and in a model file
 
-    def _record(self) -> dict[str, Any]:
-        """As a model file and `ri info` give it."""
-        return {"name": self.name, **self.settings()}
+    def _build(self, corpus: Corpus, resources: Resources) -> Space:
+        stream, vocabulary_size = self._read(corpus, resources)
+        return self._fit(stream, vocabulary_size, corpus, resources)
+
+    def _read(self, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
+        """The corpus as token ids, and the size of the vocabulary, whose words have the lowest ids."""
+        stream = self._prepare_corpus(corpus)._encode(resources)
+        return self._kept_words_first(stream, corpus, resources)
 
     def _prepare_corpus(self, corpus: Corpus) -> Corpus:
         """The corpus as this method reads it. What cannot work is refused here."""
         return corpus
 
-    def _fit(self, stream: TokenStream, kept: int, corpus: Corpus, resources: Resources) -> Space:
-        """A space of the words with ids below `kept`."""
+    def _kept_words_first(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
+        """Choose the vocabulary, and renumber the stream so that a word's id is its row in the space."""
+        vocabulary = select_vocabulary(self, stream.words, stream.frequency, corpus._tokenizer, corpus.name)
+        return stream.renumbered(vocabulary, resources), len(vocabulary)
+
+    def _fit(self, stream: TokenStream, vocabulary_size: int, corpus: Corpus, resources: Resources) -> Space:
+        """A space of the words with ids below `vocabulary_size`."""
         raise NotImplementedError
 
-    def _read(self, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
-        """The corpus as ids in which the words to keep come first, and how many those are."""
-        return self._kept_words_first(self._prepare_corpus(corpus)._encode(resources), corpus, resources)
-
-    def _kept_words_first(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
-        kept = select_vocabulary(self, stream.words, stream.frequency, corpus._tokenizer, corpus.name)
-        return stream.renumbered(kept, resources), len(kept)
-
-    def _build(self, corpus: Corpus, resources: Resources) -> Space:
-        return self._fit(*self._read(corpus, resources), corpus, resources)
+    def _record(self) -> dict[str, Any]:
+        """The name and settings, as a model file and `ri info` give them."""
+        return {"name": self.name, **self.settings()}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CountMethod(CountOptions, Method):
     """Count, weigh, back off if that is asked for, and reduce. Subclasses give the reduction."""
 
-    def _reduce(self, weights: Weights, filtered: FilteredCounts, resources: Resources) -> Storage:
-        raise NotImplementedError
+    def _build(self, corpus: Corpus, resources: Resources) -> Space:
+        stream, vocabulary_size = self._read(corpus, resources)
+        corpus_counts = self._count(stream, corpus, resources)
+        del stream  # the ids are as large as the counts, and are not needed again
+        return self._from_counts(corpus_counts, np.arange(vocabulary_size), corpus.name, resources)
+
+    def _fit(self, stream: TokenStream, vocabulary_size: int, corpus: Corpus, resources: Resources) -> Space:
+        """As `_build`, for a caller that has the token ids already."""
+        corpus_counts = self._count(stream, corpus, resources)
+        return self._from_counts(corpus_counts, np.arange(vocabulary_size), corpus.name, resources)
 
     def _prepare_corpus(self, corpus: Corpus) -> Corpus:
         if self.context == "arcs" and not corpus._is_treebank:
             raise ValueError(f"context='arcs' needs a parsed corpus in CoNLL-U, which {corpus.name} is not")
-        return corpus._read_as(documents="line") if self.context == "sentences" else corpus
+        if self.context == "sentences":
+            return corpus._read_as(documents="line")
+        return corpus
 
     def _count(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> CorpusCounts:
+        """Count the contexts of every word, in the vocabulary or not, so that the space can be updated."""
         return contexts_of(self).count(stream, corpus._tokenizer.stored(), resources)
 
-    def _fit(self, stream: TokenStream, kept: int, corpus: Corpus, resources: Resources) -> Space:
-        return self._from_counts(self._count(stream, corpus, resources), corpus.name, resources, np.arange(kept))
-
-    def _build(self, corpus: Corpus, resources: Resources) -> Space:
-        stream, kept = self._read(corpus, resources)
-        corpus_counts = self._count(stream, corpus, resources)
-        del stream  # the ids are as large as the counts, and are not needed again
-        return self._from_counts(corpus_counts, corpus.name, resources, np.arange(kept))
+    def _vocabulary_of(self, corpus_counts: CorpusCounts, source: str) -> np.ndarray:
+        """The ids of the counted words that get vectors, for counts that do not come from `_read`."""
+        return select_vocabulary(self, corpus_counts.words, corpus_counts.frequency, corpus_counts.tokenizer, source)
 
     def _from_counts(
-        self, corpus_counts: CorpusCounts, source: str, resources: Resources, kept: np.ndarray | None = None
+        self, corpus_counts: CorpusCounts, vocabulary: np.ndarray, source: str, resources: Resources
     ) -> Space:
-        kept = (
-            select_vocabulary(self, corpus_counts.words, corpus_counts.frequency, corpus_counts.tokenizer, source)
-            if kept is None
-            else kept
-        )
-        filtered = FilteredCounts(corpus_counts, self, kept, resources)
-        if not len(filtered.selection.columns):
-            raise self._no_vectors_error(filtered, source)
-        storage = self._reduce(final_weights(filtered, resources), filtered, resources)
-        if not len(storage.nonzero()):
-            raise self._no_vectors_error(filtered, source)
-        return Space(
-            filtered.words,
-            storage,
-            filtered.frequency,
-            Origin(self, corpus_counts.tokenizer, corpus_counts.totals, corpus_counts),
-        )
+        """The space of the words whose ids are in `vocabulary`. `source` names the text in messages."""
+        filtered = FilteredCounts(corpus_counts, self, vocabulary, resources)
+        if len(filtered.selection.columns) == 0:
+            raise self._no_vectors_error(corpus_counts.totals, source)
 
-    def _no_vectors_error(self, filtered: FilteredCounts, source: str) -> ValueError:
-        advice = "lower stop_contexts" if self.stop_contexts else "use weighting='count'"
-        if filtered.corpus_counts.totals.tokens == filtered.corpus_counts.totals.documents:
+        weights = final_weights(filtered, resources)
+        storage = self._reduce(weights, filtered, resources)
+        del weights  # a dense storage does not need them
+        if len(storage.nonzero()) == 0:
+            raise self._no_vectors_error(corpus_counts.totals, source)
+
+        origin = Origin(self, corpus_counts.tokenizer, corpus_counts.totals, corpus_counts)
+        return Space(filtered.words, storage, filtered.frequency, origin)
+
+    def _reduce(self, weights: Weights, filtered: FilteredCounts, resources: Resources) -> Storage:
+        """Turn the word-by-context weights into vectors."""
+        raise NotImplementedError
+
+    def _no_vectors_error(self, totals: Totals, source: str) -> NoVectors:
+        if totals.tokens == totals.documents:
             advice = "join the words into documents, as each now stands alone"
+        elif self.stop_contexts:
+            advice = "lower stop_contexts"
+        else:
+            advice = "use weighting='count'"
         return NoVectors(
-            f"every vector is zero: {source} ({filtered.corpus_counts.totals.tokens:,} tokens) gives no word a context "
+            f"every vector is zero: {source} ({totals.tokens:,} tokens) gives no word a context "
             f"with any weight; add text, or {advice}"
         )

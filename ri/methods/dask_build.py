@@ -1,13 +1,22 @@
-"""Counting on Dask workers. Every task can be run again, so a worker may die at any time."""
+"""Counting on Dask workers.
+
+1. Each worker counts some shards of the corpus, and keeps the counts.
+2. The caller fetches their outlines (words, documents and row sizes), and plans the sum.
+3. The workers add the counts up by blocks of rows, which stream to the caller.
+4. The caller weighs and reduces them, as in any build.
+
+Every task can be run again, so a worker may die at any time.
+"""
 
 import os
 import pkgutil
 import warnings
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from itertools import pairwise
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -23,54 +32,83 @@ from ri.counts.contexts import contexts_of
 from ri.counts.corpus_counts import CorpusCounts
 from ri.counts.matrices import Addend, PackedCounts, add_counts
 from ri.counts.merge import Plan, plan_merge
-from ri.counts.vocabulary import select_vocabulary
 from ri.methods.base import CountMethod, Method
 from ri.space.space import Space
 
-SHARD_BYTES = (1 << 16, 1 << 28)  # least and most text
-BLOCK_BYTES = 1 << 25  # of counts, before they are summed
+SMALLEST_SHARD = 1 << 16  # bytes of text
+LARGEST_SHARD = 1 << 28
+LARGEST_BLOCK = 1 << 25  # bytes of counts, before they are summed
+BYTES_PER_CELL = 3  # of packed counts, roughly
+BYTES_PER_ROW = 8  # for its offset
+BLOCKS_PER_THREAD = 2  # under way at once, so that a worker has the next one to start on
+SMALLEST_TASK_MEMORY = 10**7  # bytes
 CONNECT_SECONDS = 10  # to find a scheduler, and then a worker
 
 
-def _worker_resources() -> Resources:
-    """Dask runs a task on each of a worker's threads."""
-    worker = import_optional("distributed", "'dask[distributed]'").get_worker()
-    limit = worker.memory_manager.memory_limit
-    return Resources.resolve(1, False, max(limit // (2 * worker.state.nthreads), 10**7) if limit else None)
+def connect(address: str) -> Any:
+    """A client of a scheduler that has a worker."""
+    try:
+        client = _distributed().Client(address, timeout=CONNECT_SECONDS)
+    except OSError:
+        raise OSError(f"no Dask scheduler answers at {address}; check the address, and that it runs") from None
+    try:
+        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise OSError(f"the Dask scheduler at {address} has no workers; start some with `dask worker`") from None
+    return client
 
 
-def _count(shard: Shard, method: CountMethod) -> CorpusCounts:
-    resources = _worker_resources()
-    return contexts_of(method).count(shard.encode(resources), shard.tokenizer.stored(), resources)
+def build_on_cluster(client: Any, corpus: Corpus, method: Method, resources: Resources) -> Space:
+    """The space that `method._build` would give."""
+    if not isinstance(method, CountMethod) or corpus._shuffle_seed is not None:
+        raise ValueError("a cluster builds RandomIndexing, Counts and SVD from unshuffled text; leave out the client")
+    _check_installed("scheduler", lambda *call: [client.run_on_scheduler(*call)])
+    _check_installed("workers", lambda *call: client.run(*call).values())
+    corpus = method._prepare_corpus(corpus)
+    cluster_threads = max(sum(client.nthreads().values()), 1)
+
+    file_modes = Counter[str]()  # `shards_of` notes here how it cuts files into documents
+    shards = shards_of(corpus, _shard_size(corpus, cluster_threads), file_modes)
+    shard_counts = [client.submit(_count_shard, shard, method, pure=False) for shard in shards]
+
+    outlines = _fetch_outlines(client, shard_counts, resources)
+    plan = plan_merge(outlines, contexts_of(method))
+    totals = plan.corpus_counts.totals.plus(Totals(files=dict(file_modes)))
+    corpus_counts = replace(plan.corpus_counts, totals=totals)
+    vocabulary = method._vocabulary_of(corpus_counts, corpus.name)  # now, so that an empty one wastes no summing
+
+    counts = _sum_on_workers(client, shard_counts, outlines, plan, cluster_threads, resources)
+    del shard_counts, outlines, plan  # this also frees the workers' memory
+    return method._from_counts(replace(corpus_counts, counts=counts), vocabulary, corpus.name, resources)
 
 
-def _outline(corpus_counts: CorpusCounts) -> CorpusCounts:
-    """All but the counts themselves."""
-    return replace(corpus_counts, counts=replace(corpus_counts.counts, data=np.empty(0, np.uint8)))
+def _distributed() -> ModuleType:
+    return import_optional("distributed", "'dask[distributed]'")
 
 
-def _cut(corpus_counts: CorpusCounts, row_for: np.ndarray) -> PackedCounts:
-    return add_counts([Addend(corpus_counts.counts, row_for)], corpus_counts.counts.columns, _worker_resources())
-
-
-def _add(parts: list[PackedCounts], new_columns: list[np.ndarray], columns: int) -> PackedCounts:
-    pairs = zip(parts, new_columns, strict=True)
-    return add_counts([Addend(part, np.arange(len(part)), new) for part, new in pairs], columns, _worker_resources())
-
-
-def _check_installed(place: str, run: Callable[..., dict[str, str]]) -> None:
+def _check_installed(place: str, run_there: Callable[..., Iterable[str]]) -> None:
     """The scheduler reads the tasks and the workers run them, so all need this same ri."""
     try:
-        is_same = set(run(pkgutil.resolve_name, "ri:__version__").values()) <= {ri.__version__}
+        versions = run_there(pkgutil.resolve_name, "ri:__version__")
+        is_same = all(version == ri.__version__ for version in versions)
     except (ImportError, AttributeError):
         is_same = False
     if not is_same:
         raise ValueError(f"ri {ri.__version__} is not installed on the Dask {place}; install it there")
 
 
-def _result(client: Any, future: Any) -> Any:
-    """Wait for a task, but not in silence if there is no worker to run it."""
-    distributed = import_optional("distributed", "'dask[distributed]'")
+def _shard_size(corpus: Corpus, cluster_threads: int) -> int:
+    """The bytes of text in a shard: an equal share for each thread, within limits."""
+    corpus_bytes = sum(os.path.getsize(path) for path in corpus.paths if os.path.isfile(path))
+    if corpus_bytes == 0:  # an iterable or a pipe has no known size
+        return LARGEST_SHARD
+    return int(np.clip(corpus_bytes // cluster_threads + 1, SMALLEST_SHARD, LARGEST_SHARD))
+
+
+def _wait_for(client: Any, future: Any) -> Any:
+    """The result of a task. The wait is not silent if there is no worker to run it."""
+    distributed = _distributed()
     try:
         while not future.done():
             try:
@@ -85,65 +123,95 @@ def _result(client: Any, future: Any) -> Any:
         raise OSError("the Dask scheduler stopped or cancelled the work; start it, and build again") from None
 
 
-def _summed(
-    client: Any, all_counts: list[Any], outlines: list[CorpusCounts], layout: Plan, slots: int, resources: Resources
-) -> PackedCounts:
-    """Blocks of rows are summed on the workers, and arrive in order, a few at a time."""
-    rows = [row_for for row_for, _ in layout.places]
-    running = offsets_of(
-        3 * np.sum([t.counts.sizes(row_for) for t, row_for in zip(outlines, rows, strict=True)], axis=0) + 8
-    )
-    block = min(BLOCK_BYTES, int(running[-1]) // (2 * slots) + 1)
-    edges = np.unique(np.append(np.searchsorted(running, np.arange(0, running[-1], block)), len(running) - 1)).tolist()
-    new_columns = [client.submit(np.copy, new_column, pure=False) for _, new_column in layout.places]
-    spans, pending = deque(pairwise(edges)), deque[Any]()
-    buffer, sizes = resources.spill_buffer(int(running[-1]) * 2), [np.empty(0, np.int64)]
-    with resources.progress_bar("summing", len(spans)) as advance:
-        while spans or pending:
-            while spans and len(pending) < 2 * slots:
-                start, stop = spans.popleft()
-                parts = [
-                    client.submit(_cut, t, r[start:stop], pure=False) for t, r in zip(all_counts, rows, strict=True)
-                ]
-                pending.append(client.submit(_add, parts, new_columns, layout.columns, pure=False))
-            counts = _result(client, pending.popleft())
-            buffer.append(counts.data)
-            sizes.append(np.diff(counts.offsets))
-            advance(1)
-    return PackedCounts(offsets_of(np.concatenate(sizes)), buffer.finish(), layout.columns)
-
-
-def build_on_cluster(client: Any, corpus: Corpus, method: Method, resources: Resources) -> Space:
-    if not isinstance(method, CountMethod) or corpus._shuffle_seed is not None:
-        raise ValueError("a cluster builds RandomIndexing, Counts and SVD from unshuffled text; leave out the client")
-    _check_installed("scheduler", lambda *call: {"": client.run_on_scheduler(*call)})
-    _check_installed("workers", client.run)
-    corpus, slots, modes = method._prepare_corpus(corpus), max(sum(client.nthreads().values()), 1), Counter[str]()
-    size = sum(os.path.getsize(path) for path in corpus.paths if os.path.isfile(path)) or SHARD_BYTES[1] * slots
-    shards = shards_of(corpus, int(np.clip(size // slots + 1, *SHARD_BYTES)), modes)
-    all_counts = [client.submit(_count, shard, method, pure=False) for shard in shards]
+def _fetch_outlines(client: Any, shard_counts: list[Any], resources: Resources) -> list[CorpusCounts]:
     outlines = []
-    with resources.progress_bar("counting", len(all_counts)) as advance:
-        for future in client.map(_outline, all_counts, pure=False):
-            outlines.append(_result(client, future))
+    with resources.progress_bar("counting", len(shard_counts)) as advance:
+        for future in client.map(_outline, shard_counts, pure=False):
+            outlines.append(_wait_for(client, future))
             advance(1)
-    layout = plan_merge(outlines, contexts_of(method))
-    corpus_counts = replace(layout.corpus_counts, totals=layout.corpus_counts.totals.plus(Totals(files=dict(modes))))
-    kept = select_vocabulary(method, corpus_counts.words, corpus_counts.frequency, corpus_counts.tokenizer, corpus.name)
-    corpus_counts = replace(corpus_counts, counts=_summed(client, all_counts, outlines, layout, slots, resources))
-    del all_counts, outlines, layout
-    return method._from_counts(corpus_counts, corpus.name, resources, kept)
+    return outlines
 
 
-def connect(address: str) -> Any:
-    """A client of a scheduler that has a worker."""
-    try:
-        client = import_optional("distributed", "'dask[distributed]'").Client(address, timeout=CONNECT_SECONDS)
-    except OSError:
-        raise OSError(f"no Dask scheduler answers at {address}; check the address, and that it runs") from None
-    try:
-        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-    except TimeoutError:
-        client.close()
-        raise OSError(f"the Dask scheduler at {address} has no workers; start some with `dask worker`") from None
-    return client
+def _blocks(running_bytes: np.ndarray, cluster_threads: int) -> list[tuple[int, int]]:
+    """Ranges (start, stop) of rows of about equal size. `running_bytes[i]` is the size of all rows before row i."""
+    row_count = len(running_bytes) - 1
+    total_bytes = int(running_bytes[-1])
+    block_bytes = min(LARGEST_BLOCK, total_bytes // (BLOCKS_PER_THREAD * cluster_threads) + 1)
+    starts = np.searchsorted(running_bytes, np.arange(0, total_bytes, block_bytes))
+    edges = np.unique(np.append(starts, row_count))
+    return list(pairwise(edges.tolist()))
+
+
+def _sum_on_workers(
+    client: Any,
+    shard_counts: list[Any],
+    outlines: list[CorpusCounts],
+    plan: Plan,
+    cluster_threads: int,
+    resources: Resources,
+) -> PackedCounts:
+    """The sum of the shards' counts. Its blocks of rows arrive in order, a few at a time."""
+    shard_rows = [row_for for row_for, _ in plan.places]
+    shard_cells = [outline.counts.sizes(rows) for outline, rows in zip(outlines, shard_rows, strict=True)]
+    running_bytes = offsets_of(BYTES_PER_CELL * np.sum(shard_cells, axis=0) + BYTES_PER_ROW)
+    del shard_cells
+    # As the results of tasks, these are sent only once, and are made again if their worker dies.
+    new_columns = [client.submit(np.copy, new_column, pure=False) for _, new_column in plan.places]
+
+    def submit_block(start: int, stop: int) -> Any:
+        parts = [
+            client.submit(_take_rows, counts, rows[start:stop], pure=False)
+            for counts, rows in zip(shard_counts, shard_rows, strict=True)
+        ]
+        return client.submit(_sum_block, parts, new_columns, plan.columns, pure=False)
+
+    waiting = deque(_blocks(running_bytes, cluster_threads))
+    under_way = deque[Any]()
+    buffer = resources.spill_buffer(expected=2 * int(running_bytes[-1]))
+    row_sizes = [np.empty(0, np.int64)]
+    with resources.progress_bar("summing", len(waiting)) as advance:
+        while waiting or under_way:
+            while waiting and len(under_way) < BLOCKS_PER_THREAD * cluster_threads:
+                under_way.append(submit_block(*waiting.popleft()))
+            block = _wait_for(client, under_way.popleft())
+            buffer.append(block.data)
+            row_sizes.append(np.diff(block.offsets))
+            advance(1)
+    return PackedCounts(offsets_of(np.concatenate(row_sizes)), buffer.finish(), plan.columns)
+
+
+# The rest runs on the workers.
+
+
+def _task_resources() -> Resources:
+    """Dask runs a task on each of a worker's threads, so a task gets one thread, and a share of half the memory."""
+    worker = _distributed().get_worker()
+    limit = worker.memory_manager.memory_limit
+    if not limit:
+        return Resources.resolve(threads=1)
+    share = limit // (2 * worker.state.nthreads)
+    return Resources.resolve(threads=1, memory=max(share, SMALLEST_TASK_MEMORY))
+
+
+def _count_shard(shard: Shard, method: CountMethod) -> CorpusCounts:
+    resources = _task_resources()
+    return contexts_of(method).count(shard.encode(resources), shard.tokenizer.stored(), resources)
+
+
+def _outline(corpus_counts: CorpusCounts) -> CorpusCounts:
+    """All but the counts themselves."""
+    only_offsets = replace(corpus_counts.counts, data=np.empty(0, np.uint8))
+    return replace(corpus_counts, counts=only_offsets)
+
+
+def _take_rows(corpus_counts: CorpusCounts, rows: np.ndarray) -> PackedCounts:
+    """Some rows of a shard's counts, so that only those travel. Row -1 is empty."""
+    return add_counts([Addend(corpus_counts.counts, rows)], corpus_counts.counts.columns, _task_resources())
+
+
+def _sum_block(parts: list[PackedCounts], new_columns: list[np.ndarray], columns: int) -> PackedCounts:
+    """Add up each shard's part of a block, with its columns renumbered."""
+    addends = [
+        Addend(part, np.arange(len(part)), new_column) for part, new_column in zip(parts, new_columns, strict=True)
+    ]
+    return add_counts(addends, columns, _task_resources())

@@ -1,70 +1,98 @@
-"""What the methods that learn by gradient descent share: rows, epochs, and a watch for divergence."""
+"""What the methods that learn by gradient descent share: options, epochs, and a watch for divergence."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from ri._native.common.cache import aligned_zeros, padded_width
 from ri._support.memory import require_memory
 from ri._support.options import option
 from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
 from ri.corpus.token_stream import TokenStream
-from ri.counts.options import MAX_WINDOW
-from ri.methods.base import Method, NoVectors
+from ri.counts.options import MAX_WINDOW, WINDOW_HELP
+from ri.methods.base import Method, NoVectors, dim_option, seed_option
 from ri.space.dense import DenseStorage
 from ri.space.origin import Origin
 from ri.space.space import Space
 
-LINE = 16  # floats in a cache line
+# Training has diverged if it goes beyond either of these.
 LARGEST_WEIGHT = 1e4
-LARGEST_GROWTH = 2  # of the loss, from where it began
-
-Epoch = Iterator[tuple[float, float, float]]  # the share done, and a loss with the number of its terms
+LARGEST_LOSS_GROWTH = 2  # times the loss of untrained vectors
 
 
-def aligned_rows(rows: int, width: int) -> np.ndarray:
-    """Zeros, with each row starting on a cache line."""
-    require_memory(8 * rows * width, f"training {rows:,} words", "lower dim or raise min_count")
-    buffer = np.zeros(rows * width + LINE, np.float32)
-    return buffer[-buffer.ctypes.data % (4 * LINE) // 4 :][: rows * width].reshape(rows, width)
+class Batch(NamedTuple):
+    """The outcome of one call of a kernel."""
+
+    share: float  # of its epoch
+    loss: float
+    terms: float  # that the loss is the sum of
 
 
-def padded(dim: int) -> int:
-    return -(-dim // LINE) * LINE
+def parameter_matrix(words: int, width: int) -> np.ndarray:
+    """One of a model's two matrices, as `aligned_zeros`. It is refused if the machine cannot hold both."""
+    matrix_bytes = words * padded_width(width) * np.dtype(np.float32).itemsize
+    require_memory(2 * matrix_bytes, f"training {words:,} words", "lower dim or raise min_count")
+    return aligned_zeros(words, width)
+
+
+def _has_diverged(vectors: np.ndarray, loss: float, untrained_loss: float) -> bool:
+    largest_weight = max(vectors.max(), -vectors.min())
+    if np.isnan(largest_weight) or largest_weight >= LARGEST_WEIGHT:
+        return True
+    return loss > LARGEST_LOSS_GROWTH * max(untrained_loss, 1)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TrainedMethod(Method):
-    dim: int = option(100, "Dimensions of the space.", low=1, high=10_000)
-    window: int = option(5, "Words on each side.", low=1, high=MAX_WINDOW)
-    epochs: int = option(5, "Passes over the corpus.", low=1, high=100_000)
-    learning_rate: float = option(0.025, "The size of the first steps.", low=1e-9, high=1e6)
-    seed: int = option(0, "Seed of everything random.")
+    """A subclass's `_fit` sets up its matrices, and then calls `_run_epochs` and `_trained_space`."""
 
-    def _diverged(self, epoch: int) -> ValueError:
-        return ValueError(
-            f"training diverged in epoch {epoch + 1}; lower the learning rate (learning_rate={self.learning_rate:g})"
-        )
+    _options_that_drop_words: ClassVar[str] = "min_count"  # for a message
+
+    dim: int = dim_option(100, low=1, high=10_000)
+    window: int = option(5, WINDOW_HELP, low=1, high=MAX_WINDOW)
+    epochs: int = option(5, "The number of passes over the corpus.", low=1, high=100_000)
+    learning_rate: float = option(0.025, "The size of the steps of gradient descent.", low=1e-9, high=1e6)
+    seed: int = seed_option()
 
     def _run_epochs(
-        self, epoch_of: Callable[[int], Epoch], rows: np.ndarray, untrained: float, tokens: int, resources: Resources
+        self,
+        train_epoch: Callable[[int], Iterator[Batch]],
+        *,
+        vectors: np.ndarray,
+        untrained_loss: float,
+        tokens: int,
+        resources: Resources,
     ) -> list[float]:
-        """The mean loss of each epoch. `untrained` is that of zero vectors."""
+        """Run `train_epoch` for each epoch, and give the mean loss of each.
+
+        `vectors`, which it changes, are watched for divergence. `untrained_loss` is the mean loss of zero vectors.
+        """
         losses: list[float] = []
         with resources.progress_bar("training", tokens * self.epochs, " words") as advance:
             for epoch in range(self.epochs):
-                total = terms = 0.0
-                for share, loss, count in epoch_of(epoch):
-                    if not np.isfinite(loss):
-                        raise self._diverged(epoch)
-                    total, terms = total + loss, terms + count
-                    past = ", ".join(f"{value:.3f}" for value in [*losses[-2:], total / max(terms, 1)])
-                    advance(share * tokens, f"epoch {epoch + 1}/{self.epochs}, loss {past}")
-                losses.append(total / max(terms, 1))
-                if not max(rows.max(), -rows.min()) < LARGEST_WEIGHT or losses[-1] > LARGEST_GROWTH * max(untrained, 1):
-                    raise self._diverged(epoch)
+                total_loss = 0.0
+                terms = 0.0
+                mean_loss = 0.0
+                for batch in train_epoch(epoch):
+                    if not np.isfinite(batch.loss):
+                        raise self._divergence_error(epoch)
+                    total_loss += batch.loss
+                    terms += batch.terms
+                    mean_loss = total_loss / max(terms, 1)
+                    recent = ", ".join(f"{loss:.3f}" for loss in [*losses[-2:], mean_loss])
+                    advance(batch.share * tokens, f"epoch {epoch + 1}/{self.epochs}, loss {recent}")
+                if _has_diverged(vectors, mean_loss, untrained_loss):
+                    raise self._divergence_error(epoch)
+                losses.append(mean_loss)
         return losses
+
+    def _divergence_error(self, epoch: int) -> ValueError:
+        return ValueError(
+            f"training diverged in epoch {epoch + 1}; lower the learning rate (learning_rate={self.learning_rate:g})"
+        )
 
     def _trained_space(
         self, vectors: np.ndarray, losses: list[float], stream: TokenStream, corpus: Corpus, resources: Resources
@@ -72,8 +100,10 @@ class TrainedMethod(Method):
         if not any(losses):
             raise NoVectors(
                 f"there was nothing to train on: in {corpus.name} ({stream.totals.tokens:,} tokens) no two kept "
-                "words share a window; add text, or lower min_count" + " or sample" * hasattr(self, "sample")
+                f"words share a window; add text, or lower {self._options_that_drop_words}"
             )
-        origin = Origin(self, corpus._tokenizer.stored(), stream.totals, None, tuple(losses))
-        storage, kept = DenseStorage(values=np.ascontiguousarray(vectors)).with_norms(resources), len(vectors)
-        return Space(stream.words.take(np.arange(kept)), storage, stream.frequency[:kept], origin)
+        vocabulary_size = len(vectors)
+        words = stream.words.take(np.arange(vocabulary_size))
+        storage = DenseStorage(values=np.ascontiguousarray(vectors)).with_norms(resources)
+        origin = Origin(self, corpus._tokenizer.stored(), stream.totals, losses=tuple(losses))
+        return Space(words, storage, stream.frequency[:vocabulary_size], origin)

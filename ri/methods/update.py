@@ -1,11 +1,12 @@
-"""Update, forget, merge and rebuild. Each gives the space that a build from the same documents would."""
+"""Update, forget, merge and rebuild: new spaces from kept counts, each equal to a build from the same documents."""
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from ri._support.options import settings_text
 from ri._support.resources import Resources
-from ri.corpus.corpus import CorpusLike
+from ri.corpus.corpus import Corpus, CorpusLike
 from ri.counts.contexts import contexts_of
 from ri.counts.corpus_counts import CorpusCounts
 from ri.counts.merge import NotAdded, merge_counts
@@ -16,36 +17,6 @@ from ri.space.space import Space
 MOST_DIFFERENCES = 4  # in a message; the first ones cause many of the rest
 
 
-def count_method_of(space: Space) -> CountMethod:
-    """The method of a space, which must be one that keeps counts."""
-    if not isinstance(space, Space):
-        raise ValueError(f"expected a Space, as from ri.load, not {space!r:.60}")
-    method = space.origin.count_options
-    assert isinstance(method, CountMethod)
-    return method
-
-
-def _derived(
-    sources: list[Space], method: CountMethod, corpus_counts: CorpusCounts, name: str, resources: Resources
-) -> Space:
-    """The space of some counts, as private as the most private of the spaces that they came from."""
-    space = method._from_counts(corpus_counts, name, resources)
-    for source in sources:
-        space.origin.permissions &= source.origin.permissions
-    return space
-
-
-def _counted(space: Space, corpus: CorpusLike, resources: Resources) -> tuple[CorpusCounts, str]:
-    method = count_method_of(space)
-    text = method._prepare_corpus(space.origin.corpus_like_original(corpus))
-    stream = text._encode(resources)
-    if not stream.totals.tokens:
-        raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
-    if text._tokenizer.pos and (untagged := [word for word in stream.words.tolist() if "_" not in word]):
-        raise ValueError(f"this model's words have tags, as in bank_NOUN, but {untagged[0]!r:.60} has none; tag it")
-    return method._count(stream, text, resources), text.name
-
-
 def update(
     space: Space,
     corpus: CorpusLike,
@@ -54,12 +25,48 @@ def update(
     memory: int | str | None = None,
     progress: bool = False,
 ) -> Space:
-    """A new space with more text in it. Rare words keep their counts, and enter once they have enough."""
-    method, resources = count_method_of(space), Resources.resolve(threads, progress, memory)
-    corpus_counts = merge_counts(
-        [space.origin.corpus_counts, _counted(space, corpus, resources)[0]], contexts_of(method), resources
-    )
-    return _derived([space], method, corpus_counts, "the updated text", resources)
+    """Make a space with more text in it.
+
+    A space keeps the counts of rare words too, so a word enters once it has occurred ``min_count`` times in all.
+
+    Parameters
+    ----------
+    space : Space
+        One that `RandomIndexing`, `Counts` or `SVD` built. It is not changed.
+    corpus : str, path, iterable or Corpus
+        The new text. It is read with the space's tokenizer, and cut into documents as the space's text was,
+        unless it is a `Corpus` that says how. A document that the space has already is counted again.
+    threads : int, optional
+        As in `build`.
+    memory : int or str, optional
+        As in `build`.
+    progress : bool, default False
+        As in `build`.
+
+    Returns
+    -------
+    Space
+        Exactly the one that `build` would make from the old text and the new.
+
+    See Also
+    --------
+    forget : The reverse.
+
+    Examples
+    --------
+    >>> space = ri.build(["the cat sat", "the dog sat"] * 5)
+    >>> larger = ri.update(space, ["the fox sat"] * 5)
+    >>> "fox" in space, "fox" in larger
+    (False, True)
+    >>> larger.count("sat")
+    15
+    """
+    method = count_method_of(space)
+    resources = Resources.resolve(threads, progress, memory)
+    old_counts = space.origin.corpus_counts
+    new_counts = _count_text(method, space.origin.corpus_like_original(corpus), resources)
+    total = merge_counts([old_counts, new_counts], contexts_of(method), resources)
+    return _derived_space([space], method, total, "the updated text", resources)
 
 
 def forget(
@@ -70,45 +77,93 @@ def forget(
     memory: int | str | None = None,
     progress: bool = False,
 ) -> Space:
-    """A new space without some documents, which must be exactly ones that were added."""
-    method, resources = count_method_of(space), Resources.resolve(threads, progress, memory)
-    other, name = _counted(space, corpus, resources)
-    other = replace(other, totals=replace(other.totals, files={}))  # a part of a file may be all that goes
+    """Make a space without some of its documents.
+
+    Parameters
+    ----------
+    space : Space
+        One that `RandomIndexing`, `Counts` or `SVD` built. It is not changed.
+    corpus : str, path, iterable or Corpus
+        The documents to take out, read as in `update`. A document is known by a digest of its
+        tokens, so each must be whole, and cut as when it was added.
+    threads : int, optional
+        As in `build`.
+    memory : int or str, optional
+        As in `build`.
+    progress : bool, default False
+        As in `build`.
+
+    Returns
+    -------
+    Space
+        Exactly the one that `build` would make from the other documents.
+
+    Raises
+    ------
+    ValueError
+        If a document was never added, or not that often, or if no text would be left.
+
+    Examples
+    --------
+    >>> space = ri.build(["the cat sat", "the dog sat", "the fox sat"] * 5)
+    >>> ri.forget(space, ["the fox sat"] * 5).words
+    ['sat', 'the', 'cat', 'dog']
+    """
+    method = count_method_of(space)
+    resources = Resources.resolve(threads, progress, memory)
+    text = space.origin.corpus_like_original(corpus)
+    unwanted = _count_text(method, text, resources)
+    unwanted = replace(unwanted, totals=replace(unwanted.totals, files={}))  # a part of a file may be all that goes
     try:
-        corpus_counts = merge_counts([space.origin.corpus_counts, other], contexts_of(method), resources, -1)
+        rest = merge_counts([space.origin.corpus_counts, unwanted], contexts_of(method), resources, sign=-1)
     except NotAdded as error:
-        raise ValueError(f"cannot forget {name}: {error}; pass whole documents, cut as they were added") from None
-    return _derived([space], method, corpus_counts, "the text that is left", resources)
-
-
-def check_same_settings(a: Space, b: Space, purpose: str, names: Iterable[str] | None = None) -> None:
-    """Refuse spaces whose settings differ, or the named ones of them."""
-    first, second = (
-        {"method": type(count_method_of(space)).__name__, **space.method.settings()}
-        | {f"tokenizer {name}": value for name, value in space.origin.tokenizer.settings().items()}
-        for space in (a, b)
-    )
-    differing = [name for name in names or first | second if first.get(name) != second.get(name)]
-    if differing:
-        found = "; ".join(
-            f"{name} is {first.get(name)!r:.60} in one and {second.get(name)!r:.60} in another"
-            for name in differing[:MOST_DIFFERENCES]
-        )
-        raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; build them alike")
+        raise ValueError(f"cannot forget {text.name}: {error}; pass whole documents, cut as they were added") from None
+    return _derived_space([space], method, rest, "the text that is left", resources)
 
 
 def merge(
     spaces: Iterable[Space], *, threads: int | None = None, memory: int | str | None = None, progress: bool = False
 ) -> Space:
-    """The space of all the text of several spaces that have the same settings."""
-    spaces, resources = [] if isinstance(spaces, Space) else list(spaces), Resources.resolve(threads, progress, memory)
+    """Make one space of all the text of several.
+
+    Parameters
+    ----------
+    spaces : iterable of Space
+        One or more that `RandomIndexing`, `Counts` or `SVD` built, all with the same method, options and tokenizer.
+    threads : int, optional
+        As in `build`.
+    memory : int or str, optional
+        As in `build`.
+    progress : bool, default False
+        As in `build`.
+
+    Returns
+    -------
+    Space
+        Exactly the one that `build` would make from all their documents.
+
+    Raises
+    ------
+    ValueError
+        If the settings of the spaces differ.
+
+    Examples
+    --------
+    >>> cats = ri.build(["the cat sat"] * 5)
+    >>> dogs = ri.build(["the dog sat"] * 5)
+    >>> ri.merge([cats, dogs]).neighbors("cat", 1)
+    word  cosine
+    dog    1.000
+    """
+    spaces = [] if isinstance(spaces, Space) else list(spaces)  # a lone Space would be taken for a list of its words
+    resources = Resources.resolve(threads, progress, memory)
     if not spaces:
         raise ValueError("merge takes a list of one or more spaces")
     for other in spaces:
         check_same_settings(spaces[0], other, "merge")
     method = count_method_of(spaces[0])
-    corpus_counts = merge_counts([space.origin.corpus_counts for space in spaces], contexts_of(method), resources)
-    return _derived(spaces, method, corpus_counts, "the merged text", resources)
+    total = merge_counts([space.origin.corpus_counts for space in spaces], contexts_of(method), resources)
+    return _derived_space(spaces, method, total, "the merged text", resources)
 
 
 def rebuild(
@@ -124,11 +179,15 @@ def rebuild(
     Parameters
     ----------
     space : Space
-        One that `RandomIndexing`, `Counts` or `SVD` built.
+        One that `RandomIndexing`, `Counts` or `SVD` built. It is not changed.
     method : RandomIndexing, Counts or SVD
-        It must count as the space's own method did: with the same `context`, `window`,
-        `narrow_window` and `decay`. Every other option is free.
-    threads, memory, progress
+        It must count as the space's own method did: with the same ``context`` and, where that has
+        windows, the same ``window``, ``narrow_window`` and ``decay``. Every other option is free.
+    threads : int, optional
+        As in `build`.
+    memory : int or str, optional
+        As in `build`.
+    progress : bool, default False
         As in `build`.
 
     Returns
@@ -146,12 +205,66 @@ def rebuild(
     counted = counting_settings(count_method_of(space))
     if not isinstance(method, CountMethod):
         raise ValueError(f"counts can be rebuilt by ri.RandomIndexing(), ri.Counts() or ri.SVD(), not {method!r:.40}")
-    if counting_settings(method) != counted:
+    wanted = counting_settings(method)
+    if wanted != counted:
         raise ValueError(
             f"this model was counted with {settings_text(counted)}, and other contexts need the text; "
-            f"give the method those settings in place of {settings_text(counting_settings(method))}, "
-            "or build from the text"
+            f"give the method those settings in place of {settings_text(wanted)}, or build from the text"
         )
-    return _derived(
-        [space], method, space.origin.corpus_counts, "the model", Resources.resolve(threads, progress, memory)
-    )
+    resources = Resources.resolve(threads, progress, memory)
+    return _derived_space([space], method, space.origin.corpus_counts, "the model", resources)
+
+
+def count_method_of(space: Space) -> CountMethod:
+    """The method of a space, which must be one that keeps counts."""
+    if not isinstance(space, Space):
+        raise ValueError(f"expected a Space, as from ri.load, not {space!r:.60}")
+    method = space.origin.count_options
+    assert isinstance(method, CountMethod)
+    return method
+
+
+def check_same_settings(a: Space, b: Space, purpose: str, names: Iterable[str] | None = None) -> None:
+    """Refuse spaces whose settings differ, or the named ones of them. `purpose` is a verb for the message."""
+    first = _all_settings(a)
+    second = _all_settings(b)
+    if names is None:
+        names = first | second
+    differing = [name for name in names if first.get(name) != second.get(name)]
+    if differing:
+        found = "; ".join(
+            f"{name} is {first.get(name)!r:.60} in one and {second.get(name)!r:.60} in another"
+            for name in differing[:MOST_DIFFERENCES]
+        )
+        raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; build them alike")
+
+
+def _all_settings(space: Space) -> dict[str, Any]:
+    """Those of the method and of the tokenizer, named as a message names them."""
+    method = count_method_of(space)
+    of_tokenizer = {f"tokenizer {name}": value for name, value in space.origin.tokenizer.settings().items()}
+    return {"method": type(method).__name__, **method.settings(), **of_tokenizer}
+
+
+def _count_text(method: CountMethod, text: Corpus, resources: Resources) -> CorpusCounts:
+    """The counts of a text that is to be added to a space, or taken from it."""
+    text = method._prepare_corpus(text)
+    stream = text._encode(resources)
+    if stream.totals.tokens == 0:
+        raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
+    if text._tokenizer.pos:
+        for word in stream.words.tolist():
+            if "_" not in word:
+                raise ValueError(f"this model's words have tags, as in bank_NOUN, but {word!r:.60} has none; tag it")
+    return method._count(stream, text, resources)
+
+
+def _derived_space(
+    parents: list[Space], method: CountMethod, corpus_counts: CorpusCounts, source: str, resources: Resources
+) -> Space:
+    """The space of some counts, as private as the most private of the spaces that they came from."""
+    vocabulary = method._vocabulary_of(corpus_counts, source)
+    space = method._from_counts(corpus_counts, vocabulary, source, resources)
+    for parent in parents:
+        space.origin.permissions &= parent.origin.permissions
+    return space

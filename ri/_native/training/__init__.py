@@ -1,1 +1,1 @@
-"""Step 2 of word2vec and GloVe: gradient descent."""
+"""Training the vectors of word2vec and GloVe by gradient descent."""
