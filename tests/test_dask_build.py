@@ -1,4 +1,7 @@
+"""A build on a Dask cluster equals a local one, even if workers die."""
+
 import os
+import signal
 import sys
 import textwrap
 import warnings
@@ -22,59 +25,78 @@ def client():
 
 @pytest.fixture(autouse=True)
 def small_shards(monkeypatch):
-    monkeypatch.setattr(dask_build, "SHARD_BYTES", (1000, 30_000))
+    monkeypatch.setattr(dask_build, "SMALLEST_SHARD", 1000)
+    monkeypatch.setattr(dask_build, "LARGEST_SHARD", 30_000)
     monkeypatch.setattr(shards, "SENT_BYTES", 30_000)
 
 
 @pytest.mark.parametrize("context", ["mixed", "window", "position", "documents", "ngrams"])
 def test_a_cluster_gives_the_same_space(client, text_file, context):
     method = ri.RandomIndexing(context=context)
-    there, here = ri.build(text_file, method, client=client), ri.build(text_file, method)
+    there = ri.build(text_file, method, client=client)
+    here = ri.build(text_file, method)
     assert_same(there, here)
     assert there.origin.totals == here.origin.totals
 
 
-def test_other_kinds_of_corpus(client, planted, tmp_path):
+def test_paragraphs_and_iterables_give_the_same_space(client, planted, tmp_path):
     wrapped = tmp_path / "book.txt"
-    wrapped.write_text("\n\n".join(textwrap.fill(" ".join(document * 3), 60) for document in planted), newline="\r\n")
-    for corpus in (wrapped, planted, list(map(" ".join, planted))):
+    paragraphs = [textwrap.fill(" ".join(document * 3), 60) for document in planted]
+    wrapped.write_text("\n\n".join(paragraphs), newline="\r\n")
+    strings = [" ".join(document) for document in planted]
+    for corpus in (wrapped, planted, strings):
         assert_same(ri.build(corpus, client=client), ri.build(corpus))
+
+
+def test_treebanks_give_the_same_space(client, planted, tmp_path):
     corpus = ri.Corpus(treebank(tmp_path / "a.conllu", planted[:700]), treebank(tmp_path / "b.conllu", planted[700:]))
-    assert_same(ri.build(corpus, ri.Counts(context="arcs"), client=client), ri.build(corpus, ri.Counts(context="arcs")))
+    method = ri.Counts(context="arcs")
+    assert_same(ri.build(corpus, method, client=client), ri.build(corpus, method))
 
 
-def test_the_command(client, run, text_file, space, tmp_path):
-    run("build", text_file, "-o", tmp_path / "a.ri", "--scheduler", client.scheduler.address)
+def test_the_command_builds_on_a_scheduler_and_reports_its_errors(client, run, text_file, space, tmp_path):
+    options = ["-o", tmp_path / "a.ri", "--scheduler", client.scheduler.address]
+    run("build", text_file, *options)
     assert_same(ri.load(tmp_path / "a.ri"), space)
     (tmp_path / "bad.txt").write_bytes(b"caf\xe9")
-    error = run(
-        "build", tmp_path / "bad.txt", "-o", tmp_path / "a.ri", "--scheduler", client.scheduler.address, status=1
-    )
+    error = run("build", tmp_path / "bad.txt", *options, status=1)
     assert "bad.txt, line 1" in error.stderr
 
 
 def test_a_worker_dies_while_counting_and_another_while_summing(client, text_file, space, tmp_path, monkeypatch):
     def dying_once(function):
+        """The first worker to run it leaves a file as a mark, and dies."""
+
         def task(*arguments):
             try:
                 open(tmp_path / function.__name__, "x").close()
             except FileExistsError:
                 return function(*arguments)
-            os.kill(os.getpid(), 9)
+            os.kill(os.getpid(), signal.SIGKILL)
 
         return task
 
-    original = client.submit
-    risky = {function: dying_once(function) for function in (dask_build._count, dask_build._add)}
-    monkeypatch.setattr(client, "submit", lambda f, *a, **o: original(risky.get(f, f), *a, **o))
+    submit = client.submit
+
+    def risky_submit(function, *arguments, **options):
+        if function in (dask_build._count_shard, dask_build._sum_block):
+            function = dying_once(function)
+        return submit(function, *arguments, **options)
+
+    monkeypatch.setattr(client, "submit", risky_submit)
     assert_same(ri.build(text_file, client=client), space)
-    assert sorted(os.listdir(tmp_path)) == ["_add", "_count"]
+    assert sorted(os.listdir(tmp_path)) == ["_count_shard", "_sum_block"]
 
 
 def test_a_task_that_kills_every_worker_is_a_plain_error(client, text_file, monkeypatch):
-    original = client.submit
-    monkeypatch.setattr(client, "submit", lambda *a, **o: original(lambda: os.kill(os.getpid(), 9), pure=False))
-    monkeypatch.setattr(dask_build, "SHARD_BYTES", (10**6, 10**7))
+    submit = client.submit
+
+    def deadly_submit(*arguments, **options):
+        return submit(lambda: os.kill(os.getpid(), signal.SIGKILL), pure=False)
+
+    monkeypatch.setattr(client, "submit", deadly_submit)
+    monkeypatch.setattr(dask_build, "SMALLEST_SHARD", 10**6)  # so that there is only one task
+    monkeypatch.setattr(dask_build, "LARGEST_SHARD", 10**7)
     with pytest.raises(OSError, match="workers kept dying"):
         ri.build(text_file, client=client)
 
@@ -92,4 +114,4 @@ def test_a_scheduler_without_workers_or_without_ri(run, text_file, tmp_path, mon
                 ri.build(text_file, client=idle)
             monkeypatch.setitem(sys.modules, "ri", None)  # this scheduler runs in this process
             with pytest.raises(ValueError, match="not installed on the Dask scheduler"):
-                dask_build.build_on(idle, ri.Corpus(text_file), ri.Counts(), None)
+                dask_build.build_on_cluster(idle, ri.Corpus(text_file), ri.Counts(), None)

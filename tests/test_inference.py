@@ -1,3 +1,5 @@
+"""Vectors for new words."""
+
 import numpy as np
 import pytest
 from helpers import topic_of
@@ -11,15 +13,19 @@ from ri.counts.options import WEIGHTINGS
 def test_all_of_a_words_text_gives_its_own_vector_and_a_fading_part(planted, context, weighting):
     text = [*planted[:300], [f"rare{i}" for i in range(5000)]]
     space = ri.build(text, ri.Counts(context=context, weighting=weighting, stop_contexts=2))
-    rest = ri.infer(space, "sea3", text) - space["sea3"]
-    assert np.linalg.norm(rest) == pytest.approx(np.linalg.norm(space["sea3"]) / space.count("sea3") ** 0.5, rel=1e-4)
+    own = space["sea3"]
+    surroundings = ri.infer(space, "sea3", text) - own
+    expected_length = np.linalg.norm(own) / np.sqrt(space.count("sea3"))
+    assert np.linalg.norm(surroundings) == pytest.approx(expected_length, rel=1e-4)
 
 
 def test_the_surroundings_are_taken_less_the_common_direction():
-    space = ri.Space.from_vectors(["a", "b", "c"], [[2, 0, 0], [0, 1, 0], [0, 0, 1]], counts=[2, 1, 1])
+    counts = [2, 1, 1]
+    space = ri.Space.from_vectors(["a", "b", "c"], [[2, 0, 0], [0, 1, 0], [0, 0, 1]], counts=counts)
     weights = space.word_weights()
-    common = weights * [2, 1, 1] / np.sum(weights * [2, 1, 1])
-    amounts = weights * [14 / 15, 1, 0]
+    common = weights * counts / np.sum(weights * counts)
+    decays = [14 / 15, 1, 0]  # "a" is two places away in a window of 15, "b" is one, and "c" is absent
+    amounts = weights * decays
     np.testing.assert_allclose(ri.infer(space, "new", "a b new"), amounts - amounts.sum() * common, rtol=1e-5)
 
 
@@ -47,7 +53,8 @@ def test_a_new_word_lands_among_its_kind(space, kind):
         ri.infer(space, "gouda", "some gouda here")
 
 
-def test_neighbourhoods_settle(space, planted):
+def test_inferred_vectors_approach_the_built_one(space, planted):
     stages = ri.saturation(space, planted, "sea1", k=11)
     assert [stage.occurrences for stage in stages] == [1, 2, 4, 8, 16, 32, 64, 128]
-    assert stages[0].cosine < stages[3].cosine < stages[-1].cosine and stages[-1].overlap == 1
+    assert stages[0].cosine < stages[3].cosine < stages[-1].cosine
+    assert stages[-1].overlap == 1

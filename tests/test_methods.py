@@ -6,8 +6,8 @@ from helpers import assert_same, topic_of
 import ri
 from ri.methods.registry import METHODS
 
-SMALL = {"svd": {"dim": 10}, "skipgram": {"sample": 0}, "cbow": {"sample": 0}}
-CASES = [method(**SMALL.get(name, {})) for name, method in METHODS.items()]
+SMALL_TEXT_OPTIONS = {"svd": {"dim": 10}, "skipgram": {"sample": 0}, "cbow": {"sample": 0}}
+CASES = [method(**SMALL_TEXT_OPTIONS.get(name, {})) for name, method in METHODS.items()]
 CASES += [ri.RandomIndexing(dim=64), ri.RandomIndexing.paper(stop_contexts=4)]
 
 
@@ -18,8 +18,9 @@ def built(request, planted):
 
 def test_planted_topics_are_recovered(built):
     for word in built:
-        if word[-1].isdigit():
-            assert {topic_of(other) for other, _ in built.neighbors(word, 5)} == {topic_of(word)}
+        has_topic = word[-1].isdigit()
+        if has_topic:
+            assert {topic_of(neighbor.word) for neighbor in built.neighbors(word, 5)} == {topic_of(word)}
 
 
 def test_words_come_by_falling_count(built, planted):
@@ -37,6 +38,8 @@ def test_a_saved_model_is_whole(built, tmp_path):
     loaded = ri.load(tmp_path / "a.ri")
     assert_same(loaded, built)
     assert loaded.neighbors("sea1") == built.neighbors("sea1")
-    assert repr(loaded) == repr(built) and loaded.method == built.method
+    assert repr(loaded) == repr(built)
+    assert loaded.method == built.method
+
     ri.save(loaded, tmp_path / "b.ri")
     assert (tmp_path / "a.ri").read_bytes() == (tmp_path / "b.ri").read_bytes()

@@ -1,3 +1,5 @@
+"""Random indexing equals its token-by-token definition, and its index vectors never change."""
+
 import multiprocessing
 
 import numpy as np
@@ -9,6 +11,7 @@ import ri
 
 @pytest.mark.parametrize("seed", range(18))
 def test_vectors_equal_token_by_token_indexing(simd, seed):
+    """The seeds go twice through every context with every decay. The other options are random."""
     rng = np.random.default_rng(seed)
     documents = random_documents(rng)
     method = ri.RandomIndexing.paper(
@@ -29,16 +32,20 @@ def test_vectors_equal_token_by_token_indexing(simd, seed):
 
 
 def test_threads_change_nothing():
-    text = list(map(" ".join, random_documents(np.random.default_rng(1), 300, 3000, 2000)))
-    one = ri.build(text, ri.RandomIndexing(dim=2000), threads=1)
+    documents = random_documents(np.random.default_rng(1), documents=300, vocabulary=3000, longest=2000)
+    text = [" ".join(document) for document in documents]
+    method = ri.RandomIndexing(dim=2000)
+    expected = ri.build(text, method, threads=1)
     for threads in (2, 5):
-        assert_same(one, ri.build(text, one.method, threads=threads))
+        assert_same(expected, ri.build(text, method, threads=threads))
 
 
 def test_large_counts_and_wide_gaps_survive_packing():
     rare = [[f"r{i}"] for i in range(70_000)]
-    space = ri.build([*rare, ["a", "b"] * 70_000, ["a", "r9999"]], ri.Counts(weighting="count", window=1, min_count=1))
-    assert [(c.context, c.count) for c in space.contexts("a")] == [("b", 139_999), ("r9999", 1)]
+    large_count = ["a", "b"] * 70_000
+    wide_gap = ["a", "r9999"]  # the last word in order, and so the last column
+    space = ri.build([*rare, large_count, wide_gap], ri.Counts(weighting="count", window=1, min_count=1))
+    assert [(found.context, found.count) for found in space.contexts("a")] == [("b", 139_999), ("r9999", 1)]
 
 
 @pytest.mark.parametrize(
@@ -52,13 +59,17 @@ def test_large_counts_and_wide_gaps_survive_packing():
 def test_index_vectors_are_pinned(word, options, plus, minus):
     """They are part of the file format, and must never change."""
     vector = ri.index_vector(word, **options)
-    assert (np.flatnonzero(vector == 1).tolist(), np.flatnonzero(vector == -1).tolist()) == (plus, minus)
+    assert np.flatnonzero(vector == 1).tolist() == plus
+    assert np.flatnonzero(vector == -1).tolist() == minus
 
 
 def test_index_vectors_are_ternary_and_nearly_orthogonal():
     vectors = np.array([ri.index_vector(f"w{i}", dim=1000) for i in range(500)])
-    assert np.all((vectors == 1).sum(1) == 5) and np.all((vectors == -1).sum(1) == 5)
-    assert np.var((vectors @ vectors.T / 10)[np.triu_indices(500, 1)]) == pytest.approx(1 / 1000, rel=0.1)
+    assert np.all((vectors == 1).sum(axis=1) == 5)
+    assert np.all((vectors == -1).sum(axis=1) == 5)
+    cosines = vectors @ vectors.T / 10
+    distinct_pairs = np.triu_indices(500, 1)
+    assert np.var(cosines[distinct_pairs]) == pytest.approx(1 / 1000, rel=0.1)
 
 
 @pytest.mark.parametrize(
@@ -77,17 +88,18 @@ def test_index_vectors_are_ternary_and_nearly_orthogonal():
     ],
 )
 def test_bad_options_are_named(options):
-    with pytest.raises(ValueError, match=next(iter(options))):
+    (name,) = options
+    with pytest.raises(ValueError, match=name):
         ri.RandomIndexing(**options)
 
 
-def _words_in(text):
+def vocabulary_size_of(text):
     return len(ri.build(text, threads=2))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_forked_child_can_build(planted):
-    text = list(map(" ".join, planted)) * 10
-    expected = _words_in(text)
+    text = [" ".join(document) for document in planted] * 10
+    expected = vocabulary_size_of(text)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(_words_in, [text]).get(timeout=60) == expected
+        assert pool.apply_async(vocabulary_size_of, [text]).get(timeout=60) == expected

@@ -1,3 +1,5 @@
+"""Another weighting or reduction from kept counts, by `ri.rebuild` and by the command."""
+
 import json
 
 import pytest
@@ -26,10 +28,14 @@ def test_a_rebuild_equals_a_build(planted, tmp_path, first, second):
     assert_same(ri.update(rebuilt, text), ri.merge([rebuilt, rebuilt]))
 
 
-def test_other_contexts_need_the_text(run, planted, space, model, tmp_path):
-    assert "need the text" in run("rebuild", model, "-o", tmp_path / "a.ri", "--context", "window", status=1).stderr
+def test_other_contexts_need_the_text(run, planted, model, tmp_path):
+    refusal = run("rebuild", model, "-o", tmp_path / "a.ri", "--context", "window", status=1)
+    assert "need the text" in refusal.stderr
     with pytest.raises(ValueError, match=r"counted with context='window', window=5, decay='linear'.*from the text"):
         ri.rebuild(ri.build(planted, ri.Counts()), ri.RandomIndexing())
+
+
+def test_the_method_and_the_space_must_have_counts(space):
     with pytest.raises(ValueError, match="counts can be rebuilt by"):
         ri.rebuild(space, ri.SkipGram())
     with pytest.raises(ValueError, match="holds only vectors"):
@@ -46,9 +52,15 @@ def test_other_contexts_need_the_text(run, planted, space, model, tmp_path):
     ],
 )
 def test_the_command_keeps_what_is_not_named_but_back_off(run, planted, tmp_path, arguments, expected):
-    path = tmp_path / "a.ri"
-    ri.save(ri.build(planted, ri.RandomIndexing(window=3, min_count=9, dim=500, shift=1, back_off=0.8)), path)
-    assert "back_off=" in run("rebuild", path, "-o", tmp_path / "b.ri", *arguments).stderr
-    assert ri.load(tmp_path / "b.ri").method == expected
-    assert_same(ri.load(tmp_path / "b.ri"), ri.build(planted, expected))
-    assert json.loads(run("rebuild", path, "-o", path, "--json").stdout)["words"] == 76
+    original = tmp_path / "a.ri"
+    method = ri.RandomIndexing(window=3, min_count=9, dim=500, shift=1, back_off=0.8)
+    ri.save(ri.build(planted, method), original)
+
+    result = run("rebuild", original, "-o", tmp_path / "b.ri", *arguments)
+    assert "back_off=" in result.stderr
+    rebuilt = ri.load(tmp_path / "b.ri")
+    assert rebuilt.method == expected
+    assert_same(rebuilt, ri.build(planted, expected))
+
+    in_place = run("rebuild", original, "-o", original, "--json")
+    assert json.loads(in_place.stdout)["words"] == 76

@@ -33,10 +33,10 @@ class Counts(CountMethod):
     >>> texts = ["the cat drinks milk", "the dog drinks milk"] * 5
     >>> space = ri.build(texts, ri.Counts(window=2, weighting="count"))
     >>> space.contexts("milk")
-    context  weight   count
-    drinks   10.000  10.000
-    cat       2.500   2.500
-    dog       2.500   2.500
+    context  weight  count
+    drinks     10.0   10.0
+    cat         2.5    2.5
+    dog         2.5    2.5
     """
 
     name = "counts"

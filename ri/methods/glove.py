@@ -97,7 +97,7 @@ class GloVe(TrainedMethod):
     >>> space = ri.build(texts, ri.GloVe(dim=20, epochs=50))
     >>> space.vectors().shape
     (9, 20)
-    >>> space.origin.losses[-1] < space.origin.losses[0]
+    >>> bool(space.origin.losses[-1] < space.origin.losses[0])
     True
     """
 

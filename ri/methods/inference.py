@@ -39,7 +39,7 @@ def infer(space: Space, word: str, sentences: CorpusLike, *, threads: int | None
     space : Space
         Built, loaded or imported. It is not changed.
     word : str
-        The word, which the space need not have.
+        The word. If the space has it, its vector there is not used.
     sentences : str, path, iterable or Corpus
         Text in which it occurs. A string is the text itself, and not the name of a file.
     threads : int, optional

@@ -44,9 +44,8 @@ class SVD(CountMethod):
     >>> space = ri.build(texts, ri.SVD(dim=4))
     >>> space.vectors().shape
     (9, 4)
-    >>> space.neighbors("cat", 1)
-    word  cosine
-    dog    1.000
+    >>> round(space.similarity("cat", "dog"), 3)
+    1.0
     """
 
     name = "svd"
