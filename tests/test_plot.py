@@ -8,7 +8,7 @@ import pytest
 import ri
 from ri import geometry
 from ri.plot.maps import map_figure
-from ri.plot.style import blank, rendered
+from ri.plot.style import blank_figure, rendered
 
 
 def test_each_figure_draws_on_given_axes(space, planted):
@@ -24,7 +24,7 @@ def test_each_figure_draws_on_given_axes(space, planted):
         (ri.plot.saturation, [ri.saturation(space, planted, ["sea1"], most=4)]),
         (ri.plot.word_map, [space, "sea1"]),
     ]:
-        ax = blank(6, 4).subplots()
+        ax = blank_figure(6, 4).subplots()
         assert draw(*arguments, ax=ax) is ax and ax.has_data()
 
 

@@ -1,4 +1,4 @@
-"""The distribution of the angles between all pairs, and dimensions from counting within radii."""
+"""The distribution of the angles between all pairs of words."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,172 +15,329 @@ from ri import _native
 from ri._support.checks import check_float, check_int
 from ri._support.resources import Resources
 from ri._support.table import Summary, Table
+from ri.geometry.angle_slots import GRID_STEP, GRID_STEPS_PER_DEGREE, round_radius, slot_edges, slots_within
 from ri.geometry.points import Points, points_of
-from ri.geometry.sphere import check_radii, local_dimension
+from ri.geometry.radius_counts import SampledPairs, counts_within, sampled_counts_within
+from ri.geometry.radius_dimension import PairsWithin, Step, check_radii, local_dimension, step_between
 
-FEWEST_PAIRS = 30
-MAX_RADII = 250
-MAX_SAMPLED_PAIRS = 10**8
+MAX_RADII = 250  # the number of a ring has to fit in a byte
+MAX_SAMPLED_PAIRS = 10**8  # each is kept in memory
+DUPLICATE_RADIUS = GRID_STEP
+FIRST_NEIGHBORS_SHARE = 1e-6
 
-
-class Step(NamedTuple):
-    """The dimension between two radii, with its 95% interval; None where there are too few pairs."""
-
-    inner: float
-    outer: float
-    inner_pairs: int
-    outer_pairs: int
-    dimension: float | None
-    low: float | None
-    high: float | None
+# The default radii of a curve.
+FIRST_RADIUS_PAIRS = 3  # they start where this many pairs lie within,
+FIRST_RADIUS_SHARE = 0.01  # or this share of all pairs if that is fewer,
+LAST_RADIUS_SHARE = 0.1  # and end where this share does,
+WIDEST_RADIUS = 89.9  # but short of the pairs that share nothing
+ROUND_SPACINGS = (0.1, 0.2, 0.5, 1, 2, 2.5, 5)  # degrees
+MOST_DEFAULT_STEPS = 24
 
 
-def _on_grid(radius: float) -> float:
-    return round(check_float("a radius", radius, 0, 180), 1)
-
-
-def _slots_within(radius: float) -> int:
-    return _native.cosines.slots_within(_on_grid(radius))
-
-
-def _ring_of(radii: Sequence[float]) -> np.ndarray:
-    slots = np.arange(_native.cosines.SLOTS + 1)
-    return np.searchsorted([*map(_slots_within, radii)], slots, "right").astype(np.uint8)
-
-
-def _counts_within(points: Points, radii: Sequence[float], resources: Resources) -> np.ndarray:
-    """For each row and each radius, the other rows within it."""
-    lowest = math.cos(math.radians(_on_grid(radii[-1]))) - 1e-4
-    rings = _native.cosines.RadiusCounter(len(points.storage), _ring_of(radii), len(radii), lowest, resources.threads)
-    points.storage.sweep(rings, None, "counting neighbours", resources)
-    return np.cumsum(rings.total(), axis=1)
+def _round_spacing(span: float) -> float:
+    """The finest round spacing that covers a span of degrees in few enough steps."""
+    for spacing in ROUND_SPACINGS:
+        if span <= MOST_DEFAULT_STEPS * spacing:
+            return spacing
+    return ROUND_SPACINGS[-1]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Angles(Summary):
-    """The angles between unordered pairs of distinct words. Radii lie on a grid of 0.1 degree."""
+    """The angles between unordered pairs of distinct words, as `angles` returns them.
 
-    _slots: np.ndarray
-    _points: Points
-    _worker_resources: Resources
-    _sample: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None  # both rows and the slot of each pair
+    Angles are in degrees, and a radius is rounded to 0.1 degree.
 
-    @cached_property
-    def _running(self) -> np.ndarray:
-        return np.concatenate([[0], np.cumsum(self._slots)])
+    Examples
+    --------
+    >>> angles = ri.geometry.angles(ri.geometry.homogeneous(500, 10))
+    >>> angles.words, angles.pairs, round(angles.median)
+    (500, 124750, 90)
+    """
+
+    _slot_counts: np.ndarray  # the pairs in each of the slots that angle_slots.py describes
+    _points: Points  # for the second pass that `curve` makes
+    _resources: Resources
+    _sample: SampledPairs | None = None  # None if every pair was counted
 
     @cached_property
     def _edges(self) -> np.ndarray:
-        """Of the slots, in degrees. The one for exactly 90 has no width."""
-        half = np.arange(len(self._slots) // 2 + 1) / _native.cosines.SLOTS_PER_DEGREE
-        return np.concatenate([half, 90 + half])
+        return slot_edges()
 
     @cached_property
-    def _cosines(self) -> np.ndarray:
-        return np.sin(np.radians(90 - (self._edges[:-1] + self._edges[1:]) / 2))
+    def _pairs_before_edge(self) -> np.ndarray:
+        return np.concatenate([[0], np.cumsum(self._slot_counts)])
+
+    @cached_property
+    def _slot_cosines(self) -> np.ndarray:
+        middles = (self._edges[:-1] + self._edges[1:]) / 2
+        return np.sin(np.radians(90 - middles))  # exactly 0 at 90 degrees, which np.cos is not
 
     @property
     def pairs(self) -> int:
-        return int(self._running[-1])
+        """The number of pairs that were measured.
+
+        Examples
+        --------
+        >>> ri.geometry.angles(np.eye(4)).pairs
+        6
+        """
+        return int(self._pairs_before_edge[-1])
 
     @property
     def words(self) -> int:
-        return len(self._points.rows)
+        """The number of words whose vectors are not zero.
+
+        Examples
+        --------
+        >>> ri.geometry.angles([[1, 0], [0, 1], [0, 0]]).words
+        2
+        """
+        return len(self._points)
 
     @property
     def zero_vectors(self) -> int:
-        """Words that were left out."""
-        return self._points.zeros
+        """The number of words that were left out because their vectors are zero.
+
+        Examples
+        --------
+        >>> ri.geometry.angles([[1, 0], [0, 1], [0, 0]]).zero_vectors
+        1
+        """
+        return self._points.zero_vectors
 
     @property
     def duplicates(self) -> int:
-        """Pairs within 0.1 degree."""
-        return self.within(0.1)
+        """The number of pairs within 0.1 degree.
+
+        Examples
+        --------
+        >>> ri.geometry.angles([[1, 0], [2, 0], [0, 1]]).duplicates
+        1
+        """
+        return self.within(DUPLICATE_RADIUS)
 
     def within(self, radius: float) -> int:
-        return int(self._running[_slots_within(radius)])
+        """Count the pairs within a radius.
+
+        Parameters
+        ----------
+        radius : float
+            In degrees, from 0 to 180.
+
+        Returns
+        -------
+        int
+            The number of pairs.
+
+        Examples
+        --------
+        >>> angles = ri.geometry.angles([[1, 0], [1, 1], [0, 1]])
+        >>> angles.within(40), angles.within(50), angles.within(90)
+        (0, 2, 3)
+        """
+        return int(self._pairs_before_edge[slots_within(radius)])
 
     def histogram(self, width: float = 0.1) -> tuple[np.ndarray, np.ndarray]:
-        """(counts, edges) in bins of `width` degrees."""
-        edges = np.append(np.arange(0, 1800, round(10 * check_float("width", width, 0.1, 180))), 1800) / 10
-        return np.diff([self.within(edge) for edge in edges]), edges
+        """Count the pairs in bins from 0 to 180 degrees.
+
+        Parameters
+        ----------
+        width : float, default 0.1
+            The width of a bin in degrees, which is rounded to 0.1. The last bin may be narrower.
+
+        Returns
+        -------
+        counts : numpy.ndarray
+            The pairs in each bin.
+        edges : numpy.ndarray
+            The edges of the bins, of which there is one more.
+
+        Examples
+        --------
+        >>> ri.geometry.angles([[1, 0], [1, 1], [0, 1]]).histogram(60)
+        (array([2, 1, 0]), array([  0.,  60., 120., 180.]))
+        """
+        steps_per_bin = round(GRID_STEPS_PER_DEGREE * check_float("width", width, GRID_STEP, 180))
+        last_step = 180 * GRID_STEPS_PER_DEGREE
+        edges = np.append(np.arange(0, last_step, steps_per_bin), last_step) / GRID_STEPS_PER_DEGREE
+        counts = np.diff([self.within(edge) for edge in edges])
+        return counts, edges
 
     def quantile(self, share: float) -> float:
-        """The angle within which this share of the pairs lies."""
-        rank = max(check_float("share", share, 0, 1) * self.pairs, 0.5)
-        slot = int(np.searchsorted(self._running, rank)) - 1
-        return float(np.interp(rank, self._running[slot : slot + 2], self._edges[slot : slot + 2]))
+        """The angle within which a share of the pairs lies.
+
+        Parameters
+        ----------
+        share : float
+            From 0 to 1.
+
+        Returns
+        -------
+        float
+            The angle in degrees.
+
+        Examples
+        --------
+        >>> round(ri.geometry.angles(ri.geometry.homogeneous(500, 3)).quantile(0.25))
+        60
+        """
+        rank = check_float("share", share, 0, 1) * self.pairs
+        rank = max(rank, 0.5)  # so that a share of 0 falls in the first slot that holds a pair
+        slot = int(np.searchsorted(self._pairs_before_edge, rank)) - 1
+        both_edges = slice(slot, slot + 2)
+        return float(np.interp(rank, self._pairs_before_edge[both_edges], self._edges[both_edges]))
 
     @property
     def median(self) -> float:
+        """The median angle.
+
+        Examples
+        --------
+        >>> ri.geometry.angles(np.eye(4)).median
+        90.0
+        """
         return self.quantile(0.5)
 
     @property
     def first(self) -> float:
-        """Where neighbours start: the angle within which one pair in a million lies."""
-        return self.quantile(1e-6)
+        """Where neighbours start: the angle within which one pair in a million lies.
+
+        Examples
+        --------
+        >>> round(ri.geometry.angles([[1, 0], [1, 1], [0, 1]]).first)
+        45
+        """
+        return self.quantile(FIRST_NEIGHBORS_SHARE)
 
     @property
     def mean_square(self) -> float:
-        """Of the cosines."""
-        return float(np.sum(self._slots * self._cosines**2) / self.pairs)
+        """The mean of the squared cosines, which is ``1 / d`` for random directions in d dimensions.
+
+        Examples
+        --------
+        >>> round(ri.geometry.angles(ri.geometry.homogeneous(500, 10)).mean_square, 2)
+        0.1
+        """
+        return float(np.sum(self._slot_counts * self._slot_cosines**2) / self.pairs)
 
     @property
     def global_dimension(self) -> float | None:
-        """1 / mean((c - m)^2) over the cosines c below their median m; None if there are none."""
-        slot = int(np.searchsorted(self._running, self.pairs / 2))
-        squares = self._slots[slot:] * (self._cosines[slot:] - math.sin(math.radians(90 - self.median))) ** 2
+        """The dimension in which random directions would spread as the unrelated pairs do.
+
+        It is ``1 / mean((c - m) ** 2)`` over the cosines c below their median m: the side of the peak
+        that meaning leaves alone. It is None if no cosine lies below the median, as with sparse counts.
+
+        Examples
+        --------
+        >>> round(ri.geometry.angles(ri.geometry.homogeneous(500, 10)).global_dimension)
+        10
+        """
+        half_of_pairs = self.pairs / 2
+        next_slot = int(np.searchsorted(self._pairs_before_edge, half_of_pairs))  # after the one with the median
+        median_cosine = math.sin(math.radians(90 - self.median))
+        counts = self._slot_counts[next_slot:]
+        squares = counts * (self._slot_cosines[next_slot:] - median_cosine) ** 2
         if not squares.any():
             return None
-        at_median = 0 if self._edges[slot - 1] == self._edges[slot] else self._running[slot] - self.pairs / 2
-        return float((self._slots[slot:].sum() + at_median) / squares.sum())
+        pairs_below = counts.sum()
+        median_slot_has_width = self._edges[next_slot - 1] != self._edges[next_slot]
+        if median_slot_has_width:  # the rest of its pairs are below the median too, by too little to add a square
+            pairs_below += self._pairs_before_edge[next_slot] - half_of_pairs
+        return float(pairs_below / squares.sum())
 
     def dimension(self, r1: float, r2: float, *, curvature: bool = False) -> float:
-        """The local dimension between two radii; see `local_dimension`."""
-        r1, r2 = _on_grid(r1), _on_grid(r2)
+        """The local dimension between two radii, as `local_dimension` defines it.
+
+        Parameters
+        ----------
+        r1, r2 : float
+            The inner and the outer radius, in degrees. Some pair must lie within `r1`.
+        curvature : bool, default False
+            Correct for the curvature of the sphere, without which wide angles read low. `r1` must then be below 90.
+
+        Returns
+        -------
+        float
+            The dimension.
+
+        Examples
+        --------
+        >>> angles = ri.geometry.angles(ri.geometry.homogeneous(1000, 10))  # a sphere of 9 dimensions
+        >>> round(angles.dimension(40, 60)), round(angles.dimension(40, 60, curvature=True))
+        (7, 9)
+        """
+        r1 = round_radius(r1)
+        r2 = round_radius(r2)
         check_radii(r1, r2)
-        if not self.within(r1):
+        if self.within(r1) == 0:
             raise ValueError(f"no pair lies within {r1:g} degrees; the nearest are at {self.quantile(0):.1f}")
         return local_dimension(self.within(r1), self.within(r2), r1, r2, curvature=curvature)
 
     def default_radii(self) -> list[float]:
-        """Up to two dozen round radii, from the first pairs to where a tenth of all lie within."""
-        low, high = self.quantile(min(3 / self.pairs, 0.01)), min(self.quantile(0.1), 89.9)
-        step = next((s for s in (0.1, 0.2, 0.5, 1, 2, 2.5) if high - low <= 24 * s), 5)
-        last = max(math.floor(high / step), 2)
-        return [round(i * step, 1) for i in range(min(max(math.floor(low / step), 1), last - 1), last + 1)]
+        """Round radii from the first few pairs to where a tenth of all lie within.
 
-    def _by_word(self, radii: Sequence[float]) -> np.ndarray:
-        if self._sample is None:
-            return _counts_within(self._points, radii, self._worker_resources)[self._points.rows]
-        *ends, slots = self._sample
-        width, rows = len(radii) + 1, len(self._points.storage)
-        rings = np.bincount((np.stack(ends) * width + _ring_of(radii)[slots]).ravel(), minlength=rows * width)
-        return np.cumsum(rings.reshape(rows, width)[self._points.rows, :-1], axis=1)
+        Returns
+        -------
+        list of float
+            From two to about two dozen evenly spaced radii, in degrees and below 90.
+
+        Examples
+        --------
+        >>> ri.geometry.angles(ri.geometry.homogeneous(500, 3)).default_radii()[:4]
+        [2, 4, 6, 8]
+        """
+        low = self.quantile(min(FIRST_RADIUS_PAIRS / self.pairs, FIRST_RADIUS_SHARE))
+        high = min(self.quantile(LAST_RADIUS_SHARE), WIDEST_RADIUS)
+        spacing = _round_spacing(high - low)
+        # In multiples of the spacing. There are always two radii, and neither is 0.
+        last = max(math.floor(high / spacing), 2)
+        first = min(max(math.floor(low / spacing), 1), last - 1)
+        return [round(multiple * spacing, 1) for multiple in range(first, last + 1)]
 
     def curve(self, radii: Sequence[float] | None = None, *, curvature: bool = False) -> Table[Step]:
-        """The local dimension between each radius and the next.
+        """The local dimension between each radius and the next, with its 95% interval.
 
-        Pairs share words, so the interval is a jackknife that leaves out one word at a time. That
-        takes another pass over the pairs. A step with under 30 pairs inside gets no number.
+        Pairs share words, so the interval is a jackknife that leaves out one word at a time.
+        That takes another pass over the pairs.
+
+        Parameters
+        ----------
+        radii : sequence of float, optional
+            2 to 250 rising radii, in degrees. By default, those of `default_radii`.
+        curvature : bool, default False
+            Correct for the curvature of the sphere, as in `local_dimension`.
+
+        Returns
+        -------
+        Table of Step
+            A row for each radius but the last. A step with under 30 pairs inside gets no dimension.
+
+        Examples
+        --------
+        >>> angles = ri.geometry.angles(ri.geometry.homogeneous(1000, 10))
+        >>> too_few, enough = angles.curve([10, 40, 60], curvature=True)
+        >>> too_few.inner_pairs, too_few.dimension
+        (0, None)
+        >>> round(enough.dimension), enough.low < 9 < enough.high
+        (9, True)
         """
-        radii = self.default_radii() if radii is None else [*map(_on_grid, radii)]
+        radii = self.default_radii() if radii is None else [round_radius(radius) for radius in radii]
         if not 2 <= len(radii) <= MAX_RADII:
             raise ValueError(f"a curve takes 2 to {MAX_RADII} radii, not {len(radii)}")
-        spans = list(pairwise(radii))
-        for span in spans:
+        for span in pairwise(radii):
             check_radii(*span)
-        by_word, steps = self._by_word(radii), Table[Step]()
-        for i, (r1, r2) in enumerate(spans):
-            n1, n2 = self.within(r1), self.within(r2)
-            values: list[Any] = [None] * 3
-            if n1 >= FEWEST_PAIRS and n1 > by_word[:, i].max() and not (curvature and r1 >= 90):
-                growths = np.log((n2 - by_word[:, i + 1]) / (n1 - by_word[:, i]))
-                margin = math.exp(1.96 * math.sqrt((len(growths) - 1) * growths.var()))
-                counts = n2, max(n2 / margin, n1), n2 * margin
-                values = [local_dimension(n1, n, r1, r2, curvature=curvature) for n in counts]
-            steps.append(Step(r1, r2, n1, n2, *values))
-        return steps
+        by_word = self._pairs_by_word(radii)
+        counts = [PairsWithin(radius, self.within(radius), by_word[:, i]) for i, radius in enumerate(radii)]
+        return Table(step_between(inner, outer, curvature) for inner, outer in pairwise(counts))
+
+    def _pairs_by_word(self, radii: Sequence[float]) -> np.ndarray:
+        """For each word and each radius, the pairs within it that the word is part of."""
+        if self._sample is None:
+            by_row = counts_within(self._points, radii, self._resources)
+        else:
+            by_row = sampled_counts_within(self._points, radii, self._sample)
+        return by_row[self._points.rows]
 
     def _summary_rows(self) -> list[tuple[str, Any]]:
         dimension = self.global_dimension
@@ -189,31 +346,67 @@ class Angles(Summary):
             ("pairs" if self._sample is None else "sampled pairs", self.pairs),
             ("median angle", self.median),
             ("first neighbours", self.first),
-            ("global dimension", dimension or "undefined: no cosine lies below the median"),
+            ("global dimension", "undefined: no cosine lies below the median" if dimension is None else dimension),
             ("zero vectors left out", self.zero_vectors),
             ("duplicate pairs", self.duplicates),
         ]
 
 
+def all_angles(points: Points, resources: Resources) -> Angles:
+    histogram = _native.cosines.AngleHistogram(resources.threads)
+    points.storage.sweep(histogram, None, "angles", resources)
+    return Angles(histogram.total(), points, resources)
+
+
+def _sample_pairs(points: Points, pairs: int, rng: np.random.Generator, resources: Resources) -> SampledPairs:
+    """Pairs of distinct points, drawn with replacement."""
+    firsts = np.sort(rng.integers(len(points), size=pairs))  # `pair_cosines` is quickest on sorted rows
+    offsets = rng.integers(1, len(points), size=pairs)  # never 0, so no point is paired with itself
+    first_rows = points.rows[firsts]
+    second_rows = points.rows[(firsts + offsets) % len(points)]
+    del firsts, offsets  # they can be large
+    cosines = points.storage.pair_cosines(first_rows, second_rows, resources)
+    return SampledPairs(first_rows, second_rows, _native.cosines.slots_of(cosines.astype(np.float32)))
+
+
 def angles(
     space: Any, *, pairs: int | None = None, seed: int = 0, threads: int | None = None, progress: bool = False
 ) -> Angles:
-    """The angles of every pair, exactly, or of `pairs` random ones as in the paper."""
-    resources, kernels = Resources.resolve(threads, progress), _native.cosines
-    points = points_of(space, resources)
-    if pairs is None:
-        histogram = kernels.AngleHistogram(resources.threads)
-        points.storage.sweep(histogram, None, "angles", resources)
-        return Angles(histogram.total(), points, resources)
-    rng, count = np.random.default_rng(seed), len(points.rows)
-    first = np.sort(rng.integers(count, size=check_int("pairs", pairs, 1, MAX_SAMPLED_PAIRS)))
-    first, second = points.rows[first], points.rows[(first + rng.integers(1, count, size=pairs)) % count]
-    slots = kernels.slots_of(points.storage.pair_cosines(first, second, resources).astype(np.float32))
-    return Angles(np.bincount(slots, minlength=kernels.SLOTS), points, resources, (first, second, slots))
+    """Measure the angle of every pair of words, or of a random sample of pairs.
 
+    Parameters
+    ----------
+    space : Space or array_like
+        A space, or a matrix with a vector in each row.
+    pairs : int, optional
+        Draw this many pairs with replacement, up to 100 million, as "Filaments of Meaning in Word Space" does.
+        By default every pair is measured once.
+    seed : int, default 0
+        The seed of the sample.
+    threads : int, optional
+        The most threads to use. By default, all that are available.
+    progress : bool, default False
+        Whether to show progress bars.
 
-def neighbor_counts(space: Any, radius: float, *, threads: int | None = None, progress: bool = False) -> np.ndarray:
-    """For each word, the others within a radius. Zero vectors are masked."""
+    Returns
+    -------
+    Angles
+        The distribution, which gives counts, quantiles and dimensions.
+
+    Examples
+    --------
+    >>> points = ri.geometry.homogeneous(1000, 10)
+    >>> angles = ri.geometry.angles(points)
+    >>> angles.pairs, round(angles.median), round(angles.global_dimension)
+    (499500, 90, 10)
+    >>> ri.geometry.angles(points, pairs=2000).pairs
+    2000
+    """
     resources = Resources.resolve(threads, progress)
     points = points_of(space, resources)
-    return np.ma.array(_counts_within(points, [radius], resources)[:, 0], mask=np.isnan(points.storage.scales))
+    if pairs is None:
+        return all_angles(points, resources)
+    rng = np.random.default_rng(seed)
+    sample = _sample_pairs(points, check_int("pairs", pairs, 1, MAX_SAMPLED_PAIRS), rng, resources)
+    slot_counts = np.bincount(sample.slots, minlength=_native.cosines.SLOTS)
+    return Angles(slot_counts, points, resources, sample)

@@ -1,29 +1,23 @@
-"""The cosine that a word's nearest neighbour reaches by chance, found by building on shuffled words."""
+"""The cosine that a word's nearest neighbour reaches by chance."""
 
 import threading
-from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ri._native.counts.weighting import Measure
-from ri._native.text.token_ids import BREAK
-from ri._support.memory import require_memory
 from ri._support.resources import Resources
-from ri.corpus.corpus import Corpus
-from ri.corpus.token_stream import ARC, TokenStream, Totals
-from ri.counts.corpus_counts import RELATION_BITS, CorpusCounts
-from ri.counts.options import BY_DOCUMENT, CountOptions
-from ri.geometry.points import Points, points_of
+from ri.geometry.points import Points, points_of, random_rows
+from ri.geometry.shuffled_words import build_on_shuffled_words
 from ri.geometry.sphere import chance_cosine
 from ri.methods.base import NoVectors
 from ri.space.space import Space
 
 FALSE_ALARMS = 0.04  # the share of words aimed at; sampling error must leave it under the 10% that is promised
-SMALLEST_BAND = 50  # words
-PROBES = 160  # of each band
-BYTES_PER_TOKEN = 12  # while the shuffled text is put together
+BAND_RATIO = 2  # a band of words spans at least this factor in frequency,
+SMALLEST_BAND = 50  # and holds at least this many
+PROBES_PER_BAND = 160
+LARGEST_SHARED_COSINE = 1 - 1e-9  # leaves something to divide by
 
 
 class Calibration(NamedTuple):
@@ -32,67 +26,24 @@ class Calibration(NamedTuple):
     log_frequencies: list[float]
     levels: list[float]
 
+    def level_at(self, frequency: int) -> float:
+        return float(np.interp(np.log(frequency), self.log_frequencies, self.levels))
+
 
 _calibrations: WeakKeyDictionary[Space, Calibration] = WeakKeyDictionary()
-_calibrating = threading.Lock()  # threads that ask at once must not each build a space
+_calibration_lock = threading.Lock()  # threads that ask at once must not each build a space
 
 
-def _document_ends(space: Space, totals: Totals, resources: Resources) -> np.ndarray:
-    """Where to cut the shuffled words. Only a space whose contexts are documents knows their lengths.
-
-    For the others, equal lengths leave the fewest words in a window, so the level errs on the high side.
-    """
-    if isinstance(space.method, CountOptions) and space.method.context in BY_DOCUMENT:
-        lengths = space._filtered_counts(resources).count_slice.sums(Measure.COUNT, 0, resources)[1]
-    else:
-        lengths = np.ones(totals.documents)
-    ends = np.rint(np.cumsum(lengths) / lengths.sum() * totals.tokens).astype(np.int64)
-    return np.unique(ends[ends > 0])
-
-
-def _shuffled_arcs(corpus_counts: CorpusCounts, rng: np.random.Generator) -> np.ndarray:
-    """The same dependents, heads and relations, joined at random. An odd relation is seen from the dependent."""
-    word, relation = np.divmod(np.repeat(corpus_counts.arc_keys, corpus_counts.arc_counts), 1 << RELATION_BITS)
-    names_head = relation % 2 == 1
-    arcs = np.zeros(np.count_nonzero(names_head), ARC)
-    arcs["head"] = rng.permutation(word[names_head])
-    arcs["dependent"] = rng.permutation(word[~names_head])
-    arcs["relation"] = relation[names_head] // 2
-    return arcs
-
-
-def _shuffled_stream(space: Space, rng: np.random.Generator, resources: Resources) -> TokenStream:
-    """The words of a space's corpus in random order. A trained space knows only those that it kept."""
-    assert space.frequency is not None and space.origin.totals is not None
-    if space.origin.counts is None:
-        words, frequency = space._lexicon.strings, space.frequency
-        arcs, relations = np.empty(0, ARC), tuple[str, ...]()
-    else:
-        corpus_counts = space.origin.corpus_counts
-        words, frequency = corpus_counts.words, corpus_counts.frequency
-        arcs, relations = _shuffled_arcs(corpus_counts, rng), corpus_counts.relations[::2]
-    totals = replace(space.origin.totals, tokens=int(frequency.sum()))
-    require_memory(BYTES_PER_TOKEN * totals.tokens, "shuffling this corpus", "take the level from a part of it")
-    ids = np.repeat(np.arange(len(words), dtype=np.uint32), frequency)
-    rng.shuffle(ids)
-    ids = np.insert(ids, np.append(0, _document_ends(space, totals, resources)), BREAK)
-    return TokenStream(ids, words, frequency, totals, arcs, relations)
-
-
-def _shuffled_twin(space: Space, resources: Resources) -> Space:
-    """What the space's method makes of those words. It needs their counts, and not the text."""
-    stream = _shuffled_stream(space, np.random.default_rng(0), resources)
-    corpus = Corpus([])._read_as(tokenizer=space.origin.tokenizer)
-    return space.method._fit(*space.method._kept_words_first(stream, corpus, resources), corpus, resources)
-
-
-def _bands(frequency: np.ndarray) -> list[np.ndarray]:
-    """The places of words, from rare to frequent, in bands that span a factor of two or more."""
+def _frequency_bands(frequency: np.ndarray) -> list[np.ndarray]:
+    """The indices of `frequency` in bands, from rare to frequent."""
     order = np.argsort(frequency, kind="stable")
-    rising, bands, start = frequency[order], [], 0
+    rising = frequency[order]
+    bands = []
+    start = 0
     while start < len(order):
-        stop = max(int(np.searchsorted(rising, 2 * rising[start])), start + SMALLEST_BAND)
-        if len(order) - stop < SMALLEST_BAND:
+        stop = int(np.searchsorted(rising, BAND_RATIO * rising[start]))
+        stop = max(stop, start + SMALLEST_BAND)
+        if len(order) - stop < SMALLEST_BAND:  # too few are left for a band of their own
             stop = len(order)
         bands.append(order[start:stop])
         start = stop
@@ -100,38 +51,48 @@ def _bands(frequency: np.ndarray) -> list[np.ndarray]:
 
 
 def _calibrate(space: Space, resources: Resources) -> Calibration:
+    """Build on shuffled words, and see how near the nearest neighbours come in each band of frequency."""
     try:
-        twin = _shuffled_twin(space, resources)
+        shuffled = build_on_shuffled_words(space, resources)
     except NoVectors:  # by chance no word has any context, and so none has a neighbour
-        return Calibration([0.0], [0.0])
-    assert twin.frequency is not None
-    rows, rng = twin._storage.nonzero(), np.random.default_rng(0)
-    calibration = Calibration([], [])
-    for band in _bands(twin.frequency[rows]):
-        probes = np.sort(rng.permutation(rows[band])[:PROBES])
-        nearest = np.nan_to_num(twin._storage.nearest(1, resources, probes)[1])
-        calibration.log_frequencies.append(float(np.log(twin.frequency[probes]).mean()))
-        calibration.levels.append(float(np.quantile(nearest, 1 - FALSE_ALARMS, method="higher")))
-    return calibration
+        return Calibration(log_frequencies=[0.0], levels=[0.0])
+    assert shuffled.frequency is not None
+    rows = shuffled._storage.nonzero()
+    rng = np.random.default_rng(0)
+    log_frequencies = []
+    levels = []
+    for band in _frequency_bands(shuffled.frequency[rows]):
+        probes = random_rows(rows[band], PROBES_PER_BAND, rng)
+        _, nearest_cosines = shuffled._storage.nearest(1, resources, probes)
+        level = np.quantile(np.nan_to_num(nearest_cosines), 1 - FALSE_ALARMS, method="higher")
+        log_frequencies.append(float(np.log(shuffled.frequency[probes]).mean()))
+        levels.append(float(level))
+    return Calibration(log_frequencies, levels)
 
 
-def _calibration_of(space: Space, resources: Resources) -> Calibration:
-    if space not in _calibrations:
-        with _calibrating:
+def _cached_calibration(space: Space, resources: Resources) -> Calibration:
+    if space not in _calibrations:  # a space that has one need not wait while another is calibrated
+        with _calibration_lock:
             if space not in _calibrations:
                 _calibrations[space] = _calibrate(space, resources)
     return _calibrations[space]
 
 
-def _among_random_directions(points: Points, row: int, resources: Resources) -> float:
-    """A word's cosines below their median, which meaning leaves alone, give the spread of the unrelated."""
+def _level_of_random_directions(points: Points, row: int, resources: Resources) -> float:
+    """The level if all words were unrelated to this one.
+
+    Its cosines below their median, which meaning leaves alone, give the spread of the unrelated.
+    """
     cosines = points.storage.cosines_of(row, resources)[points.rows]
-    shared = min(float(np.nanmedian(cosines)), 1 - 1e-9)
-    below = (cosines[cosines < shared] - shared) / (1 - shared)
-    if not len(below):
-        return shared
-    dimension = max(1 / float(np.mean(np.square(below, dtype=np.float64))), 2)
-    return shared + (1 - shared) * chance_cosine(FALSE_ALARMS / len(cosines), dimension)
+    shared_cosine = min(float(np.nanmedian(cosines)), LARGEST_SHARED_COSINE)
+    below_median = cosines[cosines < shared_cosine]
+    if len(below_median) == 0:
+        return shared_cosine
+    deviations = (below_median - shared_cosine) / (1 - shared_cosine)
+    variance = float(np.mean(np.square(deviations, dtype=np.float64)))
+    dimension = max(1 / variance, 2)
+    share_of_pairs = FALSE_ALARMS / len(cosines)  # any of the other words could be the nearest
+    return chance_cosine(share_of_pairs, dimension, shared_cosine)
 
 
 def chance_level(space: Any, word: str | int, *, threads: int | None = None) -> float:
@@ -143,22 +104,27 @@ def chance_level(space: Any, word: str | int, *, threads: int | None = None) -> 
 
     Parameters
     ----------
-    space : Space or array
-        The vectors.
+    space : Space or array_like
+        A space, or a matrix with a vector in each row.
     word : str or int
         A word, or the number of a row.
     threads : int, optional
-        All by default.
+        The most threads to use. By default, all that are available.
 
     Returns
     -------
     float
         A cosine.
+
+    Examples
+    --------
+    >>> round(ri.geometry.chance_level(ri.geometry.homogeneous(1000, 100), 0), 1)
+    0.4
     """
     resources = Resources.resolve(threads)
     points = points_of(space, resources)
-    row = points.row(word)
+    row = points.row_of(word)
     if points.space is None or points.space.method is None:
-        return _among_random_directions(points, row, resources)
-    frequency = points.space.count(points.name(row))
-    return float(np.interp(np.log(frequency), *_calibration_of(points.space, resources)))
+        return _level_of_random_directions(points, row, resources)
+    frequency = points.space.count(points.word_at(row))
+    return _cached_calibration(points.space, resources).level_at(frequency)

@@ -13,18 +13,34 @@ from ri.space.dense import dense_storage
 from ri.space.space import Space
 from ri.space.storage import Storage
 
+BELOW_ANY_COSINE = -2  # stands in for a cosine that must lose every comparison
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """Vectors, and which of them have a direction. `len` counts only those."""
+
     storage: Storage
-    rows: np.ndarray  # the non-zero ones
-    space: Space | None = None
+    rows: np.ndarray  # the non-zero rows of `storage`, rising
+    space: Space | None = None  # which names the rows; None for an array or a sample
+
+    def __len__(self) -> int:
+        return len(self.rows)
 
     @property
-    def zeros(self) -> int:
+    def dim(self) -> int:
+        return self.storage.shape[1]
+
+    @property
+    def zero_vectors(self) -> int:
         return len(self.storage) - len(self.rows)
 
-    def row(self, word: str | int) -> int:
+    def require_at_least(self, count: int) -> None:
+        if len(self) < count:
+            raise ValueError(f"this needs at least {count} non-zero vectors, and there are {len(self)}")
+
+    def row_of(self, word: str | int) -> int:
+        """The row that a user means by a word or a number. It is never that of a zero vector."""
         if self.space is not None and isinstance(word, str):
             return self.space._nonzero_row(word)
         row = check_int("a row", word, 0, len(self.storage) - 1)
@@ -32,21 +48,27 @@ class Points:
             raise ValueError(f"row {row} is a zero vector, and so has no direction")
         return row
 
-    def name(self, row: int) -> Any:
+    def word_at(self, row: int) -> Any:
+        """What a result calls a row: its word or, if there are no words, its number."""
         return int(row) if self.space is None else self.space.words[row]
 
     def sample(self, size: int, seed: int) -> Points:
-        rows = np.sort(np.random.default_rng(seed).permutation(self.rows)[:size])
+        """A copy of `size` random points, without their words."""
+        rows = random_rows(self.rows, size, np.random.default_rng(seed))
         return Points(self.storage.subset(rows), np.arange(len(rows)))
 
 
-def points_of(data: Any, resources: Resources, needed: int = 2) -> Points:
-    if isinstance(data, Points):
-        points = data
+def random_rows(rows: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Up to `size` of some rows, rising."""
+    return np.sort(rng.permutation(rows)[:size])
+
+
+def points_of(data: Any, resources: Resources, at_least: int = 2) -> Points:
+    """The points of a space, or of anything that NumPy takes as a matrix."""
+    if isinstance(data, Space):
+        points = Points(data._storage, data._storage.nonzero(), data)
     else:
-        space = data if isinstance(data, Space) else None
-        storage = dense_storage(data, resources, copy=False) if space is None else space._storage
-        points = Points(storage, storage.nonzero(), space)
-    if len(points.rows) < needed:
-        raise ValueError(f"this needs at least {needed} non-zero vectors, and there are {len(points.rows)}")
+        storage = dense_storage(data, resources, copy=False)
+        points = Points(storage, storage.nonzero())
+    points.require_at_least(at_least)
     return points

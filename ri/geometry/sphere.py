@@ -1,4 +1,4 @@
-"""Formulas for points that are uniform on a sphere, and the radius-counting dimension."""
+"""Formulas for points that are uniform on a sphere."""
 
 import math
 from typing import Any
@@ -7,61 +7,57 @@ import numpy as np
 
 from ri._support.checks import check_float
 
-LARGEST_DIMENSION = 1e9
+SMALLEST_EXACT_SHARE = 1e-280  # safely above where float64 underflows
 
 
 def density(degrees: Any, dim: float) -> np.ndarray:
-    """The density, per degree, of the angle between two random directions in `dim` dimensions.
+    """The probability density of the angle between two random directions.
 
-    It is proportional to sin(angle) ** (dim - 2).
+    It is proportional to ``sin(angle) ** (dim - 2)``.
+
+    Parameters
+    ----------
+    degrees : float or array_like
+        Angles from 0 to 180.
+    dim : float
+        The dimension of the space that holds the directions, at least 2. It need not be whole.
+
+    Returns
+    -------
+    numpy.ndarray
+        The density per degree, in the shape of `degrees`.
+
+    Examples
+    --------
+    >>> ri.geometry.density([60, 80, 90], dim=100).round(3)
+    array([0.   , 0.015, 0.069])
     """
     dim = check_float("dim", dim, 2)
-    scale = math.exp(math.lgamma(dim / 2) - math.lgamma((dim - 1) / 2)) * math.sqrt(math.pi) / 180
-    return scale * np.abs(np.sin(np.radians(degrees))) ** (dim - 2)
+    gamma_ratio = math.exp(math.lgamma(dim / 2) - math.lgamma((dim - 1) / 2))
+    peak = gamma_ratio * math.sqrt(math.pi) / 180
+    return peak * np.abs(np.sin(np.radians(degrees))) ** (dim - 2)
 
 
-def chance_cosine(share: float, dim: float) -> float:
-    """The cosine that this share of random pairs exceeds in `dim` dimensions."""
+def chance_cosine(share: float, dim: float, shared_cosine: float) -> float:
+    """The cosine that this share of random pairs exceeds in `dim` dimensions.
+
+    The points also have one direction in common, which alone gives each pair `shared_cosine`.
+    """
     from scipy.special import betaincinv
 
-    return 1 - 2 * float(betaincinv((dim - 1) / 2, (dim - 1) / 2, share))
+    shape = (dim - 1) / 2  # (1 - cosine) / 2 has a beta distribution with both parameters equal to this
+    uniform_cosine = 1 - 2 * float(betaincinv(shape, shape, share))
+    return shared_cosine + (1 - shared_cosine) * uniform_cosine
 
 
-def _log_cap(radius: float, dimension: float) -> float:
+def log_cap_share(radius: float, dimension: float) -> float:
     """The log of the share of a sphere of this intrinsic dimension that lies within a radius."""
     from scipy.special import betainc, betaln
 
-    angle, half = math.radians(radius), dimension / 2
-    share = betainc(half, half, math.sin(angle / 2) ** 2)
-    if share > 1e-280:
+    angle = math.radians(radius)
+    shape = dimension / 2
+    share = betainc(shape, shape, math.sin(angle / 2) ** 2)
+    if share > SMALLEST_EXACT_SHARE:
         return math.log(share)
-    return dimension * math.log(math.sin(angle)) - math.log(dimension * math.cos(angle)) - betaln(half, 0.5)
-
-
-def check_radii(r1: float, r2: float) -> None:
-    if not 0 < check_float("a radius", r1, 0, 180) < check_float("a radius", r2, 0, 180):
-        raise ValueError(f"radii must be above 0 and in rising order, not {r1:g} and then {r2:g}")
-
-
-def local_dimension(n1: float, n2: float, r1: float, r2: float, *, curvature: bool = False) -> float:
-    """log(n2 / n1) / log(r2 / r1), for n1 pairs within r1 degrees and n2 within r2.
-
-    That is exact in flat space, and reads low at wide angles. With `curvature`, the result is the
-    dimension of the sphere whose caps of those radii are in the same ratio.
-    """
-    check_radii(r1, r2)
-    if not 0 < n1 <= n2:
-        raise ValueError(f"the counts must be above 0 and may not fall, but are {n1:g} and {n2:g}; widen the radii")
-    growth = math.log(n2 / n1)
-    if not curvature or not growth:
-        return growth / math.log(r2 / r1)
-    from scipy.optimize import brentq
-
-    def gap(dimension: float) -> float:
-        return _log_cap(r2, dimension) - _log_cap(r1, dimension) - growth
-
-    if r1 >= 90:
-        raise ValueError(f"the curvature correction needs an inner radius below 90 degrees, not {r1:g}")
-    if gap(1e-9) >= 0:
-        return 0.0
-    return float(brentq(gap, 1e-9, LARGEST_DIMENSION, maxiter=500))
+    # The leading term for a small cap, which can be worked out in logs.
+    return dimension * math.log(math.sin(angle)) - math.log(dimension * math.cos(angle)) - betaln(shape, 0.5)

@@ -1,22 +1,13 @@
-"""Figures. Each function draws on `ax=`, or on new axes, and returns them. Needs the `plot` extra."""
+"""Figures of a space and of its geometry. They need the ``plot`` extra.
+
+Each function but `report` draws on ``ax=``, or on new axes, and returns them.
+"""
+
+import lazy_loader
 
 from ri._support.checks import import_optional
 
-import_optional("matplotlib", "matplotlib")
+import_optional("matplotlib", "matplotlib")  # say what is missing now, and not when a name is first used
 
-from ri.plot.curves import angle_densities, angle_distribution, angle_tail, dimension_curve, saturation, spectrum
-from ri.plot.maps import filaments, structure, word_map
-from ri.plot.report import report
-
-__all__ = [
-    "angle_densities",
-    "angle_distribution",
-    "angle_tail",
-    "dimension_curve",
-    "filaments",
-    "report",
-    "saturation",
-    "spectrum",
-    "structure",
-    "word_map",
-]
+# __init__.pyi lists the public names. No module here may share a name with one, which it would hide once imported.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
