@@ -17,25 +17,51 @@ from xopen import xopen
 
 import ri
 
+LABELLED_PASSAGES = (200, 2000)
+LARGEST_DIM = 300
+PASSAGES_PER_DIM = 50  # a small corpus gets fewer dimensions
 
-def main(corpus, sources):
-    with xopen(corpus, encoding="utf-8") as file:
+
+def read_books(sources_path):
+    """Each book's first line, last line and title. Lines count from 1."""
+    with open(sources_path, encoding="utf-8", newline="") as file:
+        _header, *rows = csv.reader(file, delimiter="\t")
+    return [(int(first), int(last), title) for first, last, title, *_ in rows]
+
+
+def shuffled_passages(corpus_path, books):
+    """The passages in random order, and the title of each one's book."""
+    with xopen(corpus_path, encoding="utf-8") as file:
         lines = list(file)
-    with open(sources, encoding="utf-8", newline="") as file:
-        books = list(csv.reader(file, delimiter="\t"))[1:]
-    passages = [(line, title) for first, last, title, *_ in books for line in lines[int(first) - 1 : int(last)]]
-    texts, titles = np.array(passages, object)[np.random.default_rng(0).permutation(len(passages))].T
-    test, rest = slice(0, len(texts) // 5), slice(len(texts) // 5, None)
-    space = ri.build(texts[rest], ri.SVD(dim=min(300, len(texts) // 50)))  # needs no labels
+    texts = []
+    titles = []
+    for first, last, title in books:
+        for line in lines[first - 1 : last]:
+            texts.append(line)
+            titles.append(title)
+    order = np.random.default_rng(0).permutation(len(texts))
+    return np.array(texts, object)[order], np.array(titles, object)[order]
+
+
+def main(corpus_path, sources_path):
+    books = read_books(sources_path)
+    texts, titles = shuffled_passages(corpus_path, books)
+    test_size = len(texts) // 5
+    test_texts, train_texts = np.split(texts, [test_size])
+    test_titles, train_titles = np.split(titles, [test_size])
+
+    # The space needs no labels, so it learns from every training passage.
+    dim = min(LARGEST_DIM, len(texts) // PASSAGES_PER_DIM)
+    space = ri.build(train_texts, ri.SVD(dim=dim))
 
     print(f"{len(books)} books. Accuracy by the number of labelled passages:")
-    for labelled in (200, 2000):
-        for name, features in [
-            ("tf-idf", TfidfVectorizer(sublinear_tf=True)),
-            ("ri", ri.Vectorizer(space=space)),
-        ]:
-            model = make_pipeline(features, LinearSVC()).fit(texts[rest][:labelled], titles[rest][:labelled])
-            print(f"{labelled:6} {name:7} {model.score(texts[test], titles[test]):.3f}")
+    for labelled in LABELLED_PASSAGES:
+        vectorizers = {"tf-idf": TfidfVectorizer(sublinear_tf=True), "ri": ri.Vectorizer(space=space)}
+        for name, vectorizer in vectorizers.items():
+            classifier = make_pipeline(vectorizer, LinearSVC())
+            classifier.fit(train_texts[:labelled], train_titles[:labelled])
+            accuracy = classifier.score(test_texts, test_titles)
+            print(f"{labelled:6} {name:7} {accuracy:.3f}")
 
 
 if __name__ == "__main__":

@@ -10,39 +10,59 @@ import numpy as np
 import ri
 from ri import geometry
 
-SETTINGS = {
+METHODS = {
     "literal": ri.RandomIndexing.paper(stop_contexts=0),
     "preset": ri.RandomIndexing.paper(),
     "default": ri.RandomIndexing(),
 }
+SATURATION_RANKS = slice(1000, 1020)  # of the words to follow, by frequency
+OCCURRENCES = (1, 4, 16, 64, 256)
 
 
-def measures(space):
+def measure(space):
+    """One column of the table: the text of each measure, by its name."""
     angles = geometry.angles(space)
-    step, shape = angles.curve([30, 60])[0], geometry.structure(space)
+    global_dimension = angles.global_dimension
+    (step,) = angles.curve([30, 60])
     return {
         "Median angle": f"{angles.median:.1f}",
         "First neighbours": f"{angles.first:.0f}",
-        "Global dimension": f"{angles.global_dimension or np.nan:,.0f}",
+        "Global dimension": "nan" if global_dimension is None else f"{global_dimension:,.0f}",
         "Dimension, 30 to 60": "too few pairs" if step.dimension is None else f"{step.dimension:.1f}",
         "TwoNN": f"{geometry.twonn(space).dimension:.0f}",
         "Pairs within 80": f"{angles.within(80):,}",
-        "Structure": shape.kind,
+        "Structure": geometry.structure(space).kind,
     }
 
 
+def describe_saturation(space, corpus):
+    """How much of their final neighbourhoods some words have after a few occurrences."""
+    stages = ri.saturation(space, corpus, space.words[SATURATION_RANKS], most=max(OCCURRENCES), repeats=2)
+    phrases = []
+    for occurrences in OCCURRENCES:
+        overlap = np.mean([stage.overlap for stage in stages if stage.occurrences == occurrences])
+        phrases.append(f"{overlap:.0%} after {occurrences}")
+    return ", ".join(phrases)
+
+
+def print_markdown_table(columns):
+    print("| | " + " | ".join(columns) + " |")
+    print("|---" * (1 + len(columns)) + "|")
+    for name in columns["preset"]:
+        cells = [column[name] for column in columns.values()]
+        print(f"| {name} | " + " | ".join(cells) + " |")
+
+
 def main(path):
-    corpus, columns = ri.Corpus(path), {}
-    for name, method in SETTINGS.items():
-        columns[name] = measures(space := ri.build(corpus, method))
-        columns[f"{name}, shuffled"] = measures(ri.build(corpus.shuffled(), method))
-        words = space.words[1000:1020]
-        stages = ri.saturation(space, corpus, words, most=256, repeats=2)
-        overlaps = {n: np.mean([s.overlap for s in stages if s.occurrences == n]) for n in (1, 4, 16, 64, 256)}
-        print(f"Saturation, {name}:", ", ".join(f"{share:.0%} after {n}" for n, share in overlaps.items()))
-    print("\n| | " + " | ".join(columns) + " |\n|---" + "|---" * len(columns) + "|")
-    for measure in columns["preset"]:
-        print(f"| {measure} | " + " | ".join(column[measure] for column in columns.values()) + " |")
+    corpus = ri.Corpus(path)
+    columns = {}
+    for name, method in METHODS.items():
+        space = ri.build(corpus, method)
+        columns[name] = measure(space)
+        columns[f"{name}, shuffled"] = measure(ri.build(corpus.shuffled(), method))
+        print(f"Saturation, {name}: {describe_saturation(space, corpus)}")
+    print()
+    print_markdown_table(columns)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The chance level, against text in which nothing is there."""
 
+from itertools import chain, islice
+
 import numpy as np
 import pytest
 from helpers import random_documents, topic_of, treebank
@@ -7,56 +9,67 @@ from helpers import random_documents, topic_of, treebank
 import ri
 from ri.geometry import chance_level
 
+PROMISED_SHARE = 0.1  # of the words of shuffled text, at most, have a neighbour above their level
 
-def above_chance(space):
+
+def has_neighbor_above_chance(space):
+    """For each word whose vector is not zero."""
     rows = space._storage.nonzero()
     levels = np.array([chance_level(space, row) for row in rows.tolist()])
-    return space.neighbor_graph(1)[1][rows, 0] > levels
+    _, cosines = space.neighbor_graph(1)
+    return cosines[rows, 0] > levels
 
 
 @pytest.mark.parametrize(
     "method",
     [
-        ri.RandomIndexing(),
-        ri.RandomIndexing.paper(stop_contexts=10),
-        ri.SVD(dim=50),
-        ri.Counts(context="documents"),
-        ri.Counts(context="arcs"),
-        ri.GloVe(dim=20, epochs=5),
+        pytest.param(ri.RandomIndexing(), id="default"),
+        pytest.param(ri.RandomIndexing.paper(stop_contexts=10), id="paper"),
+        pytest.param(ri.SVD(dim=50), id="svd"),
+        pytest.param(ri.Counts(context="documents"), id="documents"),
+        pytest.param(ri.Counts(context="arcs"), id="arcs"),
+        pytest.param(ri.GloVe(dim=20, epochs=5), id="glove"),
     ],
-    ids=["default", "paper", "svd", "documents", "arcs", "glove"],
 )
 def test_few_words_of_shuffled_text_have_a_neighbour_above_it(method, tmp_path):
-    text = random_documents(np.random.default_rng(0), 600, 2000, 150)
-    corpus = ri.Corpus(treebank(tmp_path / "a.conllu", text) if getattr(method, "context", "") == "arcs" else text)
-    assert 0 < above_chance(ri.build(corpus.shuffled(1), method)).mean() <= 0.1
+    source = random_documents(np.random.default_rng(0), 600, 2000, 150)
+    if getattr(method, "context", None) == "arcs":
+        source = treebank(tmp_path / "a.conllu", source)
+    space = ri.build(ri.Corpus(source).shuffled(1), method)
+    assert 0 < has_neighbor_above_chance(space).mean() <= PROMISED_SHARE
 
 
 @pytest.mark.parametrize("lengths", [[2], [4], [1, 1, 1, 30], [3, 5, 12]])
 def test_it_holds_for_short_documents(lengths):
     rng = np.random.default_rng(0)
-    words = iter([word for document in random_documents(rng, 800, 3000, 150) for word in document])
-    text = [[next(words) for _ in range(length)] for length in rng.choice(lengths, int(50_000 / np.mean(lengths)))]
-    assert above_chance(ri.build(text)).mean() <= 0.1
+    words = chain.from_iterable(random_documents(rng, 800, 3000, 150))
+    document_count = int(50_000 / np.mean(lengths))
+    text = [list(islice(words, length)) for length in rng.choice(lengths, document_count)]
+    assert has_neighbor_above_chance(ri.build(text)).mean() <= PROMISED_SHARE
 
 
 def test_it_holds_at_every_frequency_of_real_words(shared):
     corpus = ri.Corpus(shared / "data/corpora/sotu.csv.xz", column="text")
     shuffled = ri.build(corpus.shuffled(1))
-    above = above_chance(shuffled)
+    is_above = has_neighbor_above_chance(shuffled)
     for low, high in [(5, 10), (10, 100), (100, 10**9)]:
-        assert above[(low <= shuffled.frequency) & (shuffled.frequency < high)].mean() <= 0.1
+        in_band = (low <= shuffled.frequency) & (shuffled.frequency < high)
+        assert is_above[in_band].mean() <= PROMISED_SHARE
+
     real = ri.build(corpus)
-    assert chance_level(real, real.words[-1]) > chance_level(real, "freedom")
+    rarest_word = real.words[-1]
+    assert chance_level(real, rarest_word) > chance_level(real, "freedom")
     assert real.similarity("freedom", "liberty") > chance_level(real, "freedom")
 
 
 def test_a_planted_topic_is_above_it_and_the_others_are_below(space):
     level = chance_level(space, "sea1")
-    above = {found.word for found in space.neighbors("sea1", 70) if found.cosine > level}
-    assert {*map(topic_of, above)} == {"sea"} and len(above) == 11
+    above = {neighbor.word for neighbor in space.neighbors("sea1", 70) if neighbor.cosine > level}
+    assert {topic_of(word) for word in above} == {"sea"}
+    assert len(above) == 11
 
 
 def test_imported_vectors_are_set_against_random_directions():
     vectors = np.random.default_rng(0).normal(size=(1000, 50))
-    assert 0 < above_chance(ri.Space.from_vectors(map(str, range(1000)), vectors)).mean() <= 0.1
+    space = ri.Space.from_vectors(map(str, range(1000)), vectors)
+    assert 0 < has_neighbor_above_chance(space).mean() <= PROMISED_SHARE

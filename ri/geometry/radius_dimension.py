@@ -92,7 +92,7 @@ def local_dimension(n1: float, n2: float, r1: float, r2: float, *, curvature: bo
     >>> round(ri.geometry.local_dimension(100, 800, 30, 60), 2)
     3.0
     >>> round(ri.geometry.local_dimension(100, 800, 30, 60, curvature=True), 2)
-    3.3
+    3.28
     """
     check_radii(r1, r2)
     if not 0 < n1 <= n2:
