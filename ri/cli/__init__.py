@@ -1,132 +1,109 @@
-"""The `ri` command. Each command's module is imported only when it is needed."""
+"""The `ri` command: it finds a subcommand, and turns whatever goes wrong in it into one plain line.
 
-import io
-import os
+A subcommand's module is imported only when it is needed, so that a query starts quickly.
+"""
+
 import signal
 import sys
-import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 import ri
+from ri.cli.process import drop_unwritable_output, exit_status_for, repair_standard_streams, unwind_on_termination
 
+# Each command with the module of ri.cli that defines it, in the order of `ri --help`.
 COMMANDS = {
     "demo": "demo",
     "build": "build",
-    "tokens": "build",
-    "info": "query",
+    "tokens": "corpus",
+    "info": "info",
     "neighbors": "query",
     "similarity": "query",
     "analogy": "query",
     "contexts": "query",
     "explain": "query",
-    "lines": "build",
+    "lines": "corpus",
     "geometry": "geometry",
-    "filaments": "geometry",
-    "plot": "geometry",
+    "filaments": "filaments",
+    "plot": "plot",
     "evaluate": "evaluate",
     "update": "update",
     "forget": "update",
-    "merge": "update",
-    "rebuild": "update",
-    "compare": "update",
-    "stability": "update",
+    "merge": "merge",
+    "rebuild": "rebuild",
+    "compare": "compare",
+    "stability": "stability",
     "export": "export",
     "explore": "explore",
 }
+ALIASES = {"neighbours": "neighbors"}
+
+# What the user can put right. Any other exception is a bug, and keeps its traceback.
+USER_ERRORS = (ValueError, KeyError, OSError, ModuleNotFoundError, MemoryError)
 
 
-def _message(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "out of memory; lower --memory, or use a smaller vocabulary"
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror.lower()}" if error.filename else error.strerror
+        if error.filename:
+            return f"{error.filename}: {error.strerror.lower()}"
+        return error.strerror
     return str(error)
 
 
-def _mend_streams() -> None:
-    """A closed standard stream becomes the null device, or the next file to be opened would take its number."""
-    for name, mode in [("stdin", "r"), ("stdout", "w"), ("stderr", "w")]:
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # no locale was set
-        sys.stdout.reconfigure(encoding="utf-8")
-
-
-def _drop_unwritable_output() -> None:
-    """Python would try to write it again at exit, and print a traceback."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _exit_on(number: int, frame: Any) -> NoReturn:
-    raise SystemExit(128 + number)
-
-
-@contextmanager
-def _tidy_exits() -> Iterator[None]:
-    """Let SIGTERM and SIGHUP unwind the stack, so that no temporary file stays. One that is ignored stays so."""
-    numbers = [signal.SIGTERM, signal.SIGHUP] if threading.current_thread() is threading.main_thread() else []
-    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, _exit_on)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
-
-
-def _show_warning(message: Warning | str, *where: Any, **more: Any) -> None:
+def _show_warning(message: Warning | str, *args: Any, **kwargs: Any) -> None:
+    """Stands in for `warnings.showwarning`, whose file name and line of source mean nothing to a user."""
     from ri.cli.common import say
 
     say(f"Warning: {message}")
 
 
-class _Commands(click.Group):
-    def main(self, *arguments: Any, **options: Any) -> Any:
-        _mend_streams()
-        with _tidy_exits(), warnings.catch_warnings():
-            warnings.showwarning = _show_warning
-            try:
-                return super().main(*arguments, **options)
-            except OSError as error:  # in printing --help or --version, which come before `invoke`
-                _drop_unwritable_output()
-                raise SystemExit(f"Error: {_message(error)}") from None
+class _MainGroup(click.Group):
+    """A group that imports its commands on demand, and reports their failures."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = cmd_name.replace("neighbours", "neighbors")
-        return getattr(import_module(f"ri.cli.{COMMANDS[name]}"), name) if name in COMMANDS else None
+        name = ALIASES.get(cmd_name, cmd_name)
+        if name not in COMMANDS:
+            return None
+        module = import_module(f"ri.cli.{COMMANDS[name]}")
+        return getattr(module, name)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        repair_standard_streams()
+        with unwind_on_termination(), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            try:
+                return super().main(*args, **kwargs)
+            except OSError as error:  # in printing --help or --version, which come before `invoke`
+                drop_unwritable_output()
+                raise SystemExit(f"Error: {_error_message(error)}") from None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             result = super().invoke(ctx)
-            sys.stdout.flush()
+            sys.stdout.flush()  # so that a failure to write is caught here
             return result
         except BrokenPipeError:  # the reader, such as `head`, has had enough
-            _drop_unwritable_output()
+            drop_unwritable_output()
             raise SystemExit(0) from None
         except KeyboardInterrupt:
             click.echo("\nStopped.", err=True)
-            raise SystemExit(130) from None
-        except (ValueError, KeyError, OSError, ModuleNotFoundError, MemoryError) as error:
+            raise SystemExit(exit_status_for(signal.SIGINT)) from None
+        except USER_ERRORS as error:
             from ri._support.table import printable
 
-            _drop_unwritable_output()
-            raise click.ClickException(printable(_message(error))) from error
+            drop_unwritable_output()
+            raise click.ClickException(printable(_error_message(error))) from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=_MainGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(ri.__version__, prog_name="ri")
 def main() -> None:
     """Turn text into word spaces, query them, and measure their geometry.

@@ -1,6 +1,7 @@
-"""The command that serves the explorer."""
+"""`ri explore`: serve the explorer."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -10,10 +11,22 @@ from ri.cli.common import stacked
 from ri.cli.method_options import corpus_from, corpus_options
 from ri.corpus.corpus import as_corpus
 
+LARGEST_PORT = 65535
+
 server_options = stacked(
-    click.option("--port", type=click.IntRange(0, 65535), help="[default: 8765, or any free one]"),
+    click.option("--port", type=click.IntRange(0, LARGEST_PORT), help="[default: 8765, or any free one]"),
     click.option("--browser/--no-browser", default=True, help="Open a browser, as by default."),
 )
+
+
+def _model_names(paths: Sequence[str]) -> list[str]:
+    """Each model's file name, followed by its position where several have the same."""
+    file_names = [os.path.basename(path) for path in paths]
+    names = []
+    for position, file_name in enumerate(file_names, start=1):
+        is_unique = file_names.count(file_name) == 1
+        names.append(file_name if is_unique else f"{file_name} ({position})")
+    return names
 
 
 @click.command()
@@ -22,12 +35,16 @@ server_options = stacked(
 @click.option("--host", default="127.0.0.1", show_default=True, help="Another address lets others in.")
 @server_options
 @corpus_options
-def explore(models: tuple[str, ...], corpus: tuple[str, ...], host: str, **options: Any) -> None:
+def explore(
+    models: tuple[str, ...], corpus: tuple[str, ...], host: str, port: int | None, browser: bool, **options: Any
+) -> None:
     """See models in the browser."""
-    from ri.explorer import serve
+    from ri.explorer import serve  # `ri --help` imports this module, and must work without the explorer extra
 
-    names = [os.path.basename(path) for path in models]
-    names = [name if names.count(name) == 1 else f"{name} ({i})" for i, name in enumerate(names, 1)]
-    spaces = dict(zip(names, map(ri.load, models), strict=True))
-    text = as_corpus(corpus_from(corpus, options), spaces[names[0]].origin.tokenizer) if corpus else None
-    serve(spaces, text, host=host, port=options["port"], browser=options["browser"])
+    names = _model_names(models)
+    spaces = {name: ri.load(path) for name, path in zip(names, models, strict=True)}
+    text = None
+    if corpus:
+        first_tokenizer = spaces[names[0]].origin.tokenizer
+        text = as_corpus(corpus_from(corpus, options), first_tokenizer)
+    serve(spaces, text, host=host, port=port, browser=browser)

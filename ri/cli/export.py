@@ -1,14 +1,21 @@
-"""The command that writes vectors for other programs."""
-
-from typing import Any
+"""`ri export`: write a model's vectors for other programs."""
 
 import click
 
 import ri
-from ri.cli.common import on_terminal, say, threads_option
-from ri.cli.outputs import check_not_an_input, force_option
+from ri.cli.common import force_option, on_terminal, say, threads_option
+from ri.cli.outputs import check_not_an_input
 from ri.io.export import FORMATS, format_for
 from ri.io.file_types import labels_path
+
+
+def _destination(file: str | None, output: str | None) -> str:
+    """The file that was named either as an argument or with -o."""
+    if file and not output:
+        return file
+    if output and not file:
+        return output
+    raise click.UsageError("name one file to write")
 
 
 @click.command()
@@ -21,12 +28,31 @@ from ri.io.file_types import labels_path
 @click.option("--spaces", metavar="MARK", help="What to write for white space inside a word.")
 @force_option
 @threads_option
-def export(model: str, file: str | None, output: str | None, force: bool, **options: Any) -> None:
+def export(
+    model: str,
+    file: str | None,
+    output: str | None,
+    format: str | None,
+    dim: int | None,
+    limit: int | None,
+    spaces: str | None,
+    force: bool,
+    threads: int | None,
+) -> None:
     """Write a model's vectors to FILE, for gensim, fastText, NumPy or the TensorFlow projector."""
-    if not (path := output or file) or (output and file):
-        raise click.UsageError("name one file to write")
+    path = _destination(file, output)
     check_not_an_input(path, [model])
-    if format_for(path, options["format"]) == "projector":
+    if format_for(path, format) == "projector":
         check_not_an_input(labels_path(path), [model])
-    ri.export(ri.load(model), path, overwrite=force, progress=on_terminal(), **options)
+    ri.export(
+        ri.load(model),
+        path,
+        format,
+        dim=dim,
+        limit=limit,
+        spaces=spaces,
+        overwrite=force,
+        threads=threads,
+        progress=on_terminal(),
+    )
     say(f"Wrote {path}")

@@ -1,23 +1,9 @@
-"""Commands that put a question to a model."""
-
-from dataclasses import asdict
+"""The commands that ask a model about words: neighbors, similarity, contexts, explain and analogy."""
 
 import click
 
 import ri
 from ri.cli.common import json_option, k_option, show, threads_option
-
-
-@click.command()
-@click.argument("model")
-@json_option
-def info(model: str, as_json: bool) -> None:
-    """Describe a model."""
-    space = ri.load(model)
-    origin = space.origin
-    facts = {"words": len(space), "dim": space.dim, **(asdict(origin.totals) if origin.totals else {})}
-    facts["method"] = space.method and space.method._record()
-    show(facts | {"tokenizer": origin.tokenizer.settings(), "losses": origin.losses}, as_json, repr(space))
 
 
 @click.command()
@@ -28,7 +14,8 @@ def info(model: str, as_json: bool) -> None:
 @json_option
 def neighbors(model: str, word: str, k: int, threads: int | None, as_json: bool) -> None:
     """List the words nearest to a word."""
-    show(ri.load(model).neighbors(word, k, threads=threads), as_json)
+    space = ri.load(model)
+    show(space.neighbors(word, k, threads=threads), as_json)
 
 
 @click.command()
@@ -39,8 +26,9 @@ def neighbors(model: str, word: str, k: int, threads: int | None, as_json: bool)
 def similarity(model: str, a: str, b: str, as_json: bool) -> None:
     """Give the cosine and the angle between two words."""
     space = ri.load(model)
-    cosine, angle = space.similarity(a, b), space.angle(a, b)
-    show({"cosine": cosine, "angle": angle}, as_json, f"cosine {cosine:.4f}, angle {angle:.1f} degrees")
+    cosine = space.similarity(a, b)
+    angle = space.angle(a, b)
+    show({"cosine": cosine, "angle": angle}, as_json, text=f"cosine {cosine:.4f}, angle {angle:.1f} degrees")
 
 
 @click.command()
@@ -51,7 +39,8 @@ def similarity(model: str, a: str, b: str, as_json: bool) -> None:
 @json_option
 def contexts(model: str, word: str, k: int, relation: str | None, as_json: bool) -> None:
     """List what a word typically occurs with."""
-    show(ri.load(model).contexts(word, k, relation=relation), as_json)
+    space = ri.load(model)
+    show(space.contexts(word, k, relation=relation), as_json)
 
 
 @click.command()
@@ -62,7 +51,8 @@ def contexts(model: str, word: str, k: int, relation: str | None, as_json: bool)
 @json_option
 def explain(model: str, a: str, b: str, k: int, as_json: bool) -> None:
     """Show the shared contexts that make the cosine of two words."""
-    show(ri.load(model).explain(a, b, k), as_json)
+    space = ri.load(model)
+    show(space.explain(a, b, k), as_json)
 
 
 @click.command()
@@ -76,4 +66,5 @@ def explain(model: str, a: str, b: str, k: int, as_json: bool) -> None:
 @json_option
 def analogy(model: str, a: str, b: str, c: str, k: int, rule: str, threads: int | None, as_json: bool) -> None:
     """A is to B as C is to what?"""
-    show(ri.load(model).analogy(a, b, c, k, rule=rule, threads=threads), as_json)
+    space = ri.load(model)
+    show(space.analogy(a, b, c, k, rule=rule, threads=threads), as_json)
