@@ -1,26 +1,72 @@
+// The page's entry point: it fills in the header, and shows the view that the URL names.
 // Each view is an ordinary page whose state is its URL, so links, reloading and Back need no code.
 
-import { ask, element, failure, query, url } from "./parts.js";
+import { fetchJson } from "./api.js";
+import { element } from "./dom.js";
+import { errorMessage } from "./panels.js";
+import { query, url } from "./urls.js";
 import { VIEWS } from "./views.js";
 
-const [main, picker] = [document.querySelector("main"), document.querySelector("#model select")];
-const current = location.pathname.slice(1) || "word";
-const word = query.get("word") ?? query.get("a");
-const carried = { word: { word }, pair: { a: word }, map: { words: word }, compare: { word } };
+const DEFAULT_VIEW = "word";
 
-for (const [name, [title]] of Object.entries(VIEWS)) {
-  document.querySelector("nav").append(element("a", { href: url(`/${name}`, carried[name]), "aria-current": name === current && "page" }, title));
+/** Link to every view. Those that show a word get the one that is shown now. */
+function fillNavigation(currentView, word) {
+  const navigation = document.querySelector("nav");
+  for (const [path, view] of Object.entries(VIEWS)) {
+    const parameters = {};
+    if (view.wordParameter) {
+      parameters[view.wordParameter] = word;
+    }
+    const ariaCurrent = view === currentView ? "page" : null;
+    navigation.append(element("a", { href: url(`/${path}`, parameters), "aria-current": ariaCurrent }, view.title));
+  }
 }
-document.title = [word, VIEWS[current][0], "ri"].filter(Boolean).join(" · ");
 
-try {
-  const { rows: models, has_corpus: hasCorpus } = await ask("models");
+function setTitle(view, word) {
+  document.title = word ? `${word} · ${view.title} · ri` : `${view.title} · ri`;
+}
+
+/** Choosing another model opens the same page for that one. */
+function fillModelPicker(models, chosenModel) {
+  const picker = document.querySelector("#model select");
+  for (const model of models) {
+    picker.append(element("option", { value: model.name, selected: model === chosenModel }, model.name));
+  }
+  picker.addEventListener("change", () => {
+    const parameters = { ...Object.fromEntries(query), model: picker.value };
+    location.assign(url(location.pathname, parameters));
+  });
+}
+
+async function showView(view, main) {
+  const { rows: models, has_corpus: hasCorpus } = await fetchJson("models");
   const model = models.find(({ name }) => name === query.get("model")) ?? models[0];
-  picker.append(...models.map(({ name }) => element("option", { value: name, selected: name === model.name && "" }, name)));
-  picker.addEventListener("change", () => location.assign(url(location.pathname, { ...Object.fromEntries(query), model: picker.value })));
-  for await (const part of VIEWS[current][1]({ model, models, hasCorpus })) main.append(part);
-} catch (error) {
-  main.append(failure(error));
+  fillModelPicker(models, model);
+  for await (const part of view.render({ model, models, hasCorpus })) {
+    main.append(part);
+  }
 }
-[...main.querySelectorAll("[required]")].find((input) => !input.value)?.focus();
-main.dataset.ready = "";
+
+function focusFirstEmptyField(main) {
+  const requiredFields = [...main.querySelectorAll("[required]")];
+  const firstEmpty = requiredFields.find((field) => field.value === "");
+  firstEmpty?.focus();
+}
+
+async function start() {
+  const view = VIEWS[location.pathname.slice(1) || DEFAULT_VIEW];
+  const word = query.get("word") ?? query.get("a");
+  fillNavigation(view, word);
+  setTitle(view, word);
+
+  const main = document.querySelector("main");
+  try {
+    await showView(view, main);
+  } catch (error) {
+    main.append(errorMessage(error));
+  }
+  focusFirstEmptyField(main);
+  main.dataset.ready = ""; // the tests wait for this
+}
+
+await start();
