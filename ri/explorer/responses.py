@@ -3,10 +3,9 @@
 import csv
 import io
 from collections.abc import Sequence
-from http import HTTPStatus
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import Request, Response, status
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
@@ -61,9 +60,9 @@ def error_response(request: Request, error: Exception) -> Response:
     """The exception handler for a request that cannot be answered."""
     if isinstance(error, UnknownWord):
         body = {"error": str(error), "word": error.word, "suggestions": error.suggestions}
-        return JSONResponse(body, HTTPStatus.NOT_FOUND)
+        return JSONResponse(body, status.HTTP_404_NOT_FOUND)
     if isinstance(error, RequestValidationError):
-        return JSONResponse({"error": _validation_message(error)}, HTTPStatus.BAD_REQUEST)
+        return JSONResponse({"error": _validation_message(error)}, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, QueueFull):
-        return JSONResponse({"error": str(error)}, HTTPStatus.SERVICE_UNAVAILABLE)
-    return JSONResponse({"error": str(error)}, HTTPStatus.BAD_REQUEST)
+        return JSONResponse({"error": str(error)}, status.HTTP_503_SERVICE_UNAVAILABLE)
+    return JSONResponse({"error": str(error)}, status.HTTP_400_BAD_REQUEST)

@@ -196,7 +196,7 @@ async function* geometryView() {
 }
 
 async function loadGeometryReport() {
-  // The server keeps the report. Fetching it first lets the panel show the wait, or an error, in place of a blank frame.
+  // The server keeps the report. Fetching it first lets the panel show the wait or an error, and not a blank frame.
   await fetchText("geometry", { format: "html" });
   const frame = element("iframe", { src: apiUrl("geometry", { format: "html" }), title: "Geometry report" });
   return [frame, note(downloadLink("geometry", {}, "html"), " ", downloadLink("geometry", {}, "csv"))];
