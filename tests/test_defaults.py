@@ -5,6 +5,13 @@ import pytest
 
 import ri
 
+RATED_PAIRS = [
+    "men/MEN_dataset_natural_form_full",
+    "simlex999/SimLex-999.txt",
+    "wordsim353/combined.tab",
+    "rarewords",
+]
+
 
 @pytest.mark.parametrize(
     ("method", "context", "window"),
@@ -20,8 +27,11 @@ import ri
     ],
 )
 def test_only_context_and_window_choose_the_context(method, context, window):
-    assert (method.context, method.window, method.back_off) == (context, window, 0)
-    assert "None" not in repr(method) and eval(f"ri.{method!r}") == method
+    assert method.context == context
+    assert method.window == window
+    assert method.back_off == 0
+    assert "None" not in repr(method)
+    assert eval(f"ri.{method!r}") == method
 
 
 def test_the_narrow_options_need_the_mixed_context():
@@ -29,33 +39,43 @@ def test_the_narrow_options_need_the_mixed_context():
         ri.RandomIndexing(window=5, narrow_weight=2)
 
 
+def respelled(documents, spellings):
+    return [[spellings.get(word, word) for word in document] for document in documents]
+
+
 @pytest.mark.parametrize("method", [ri.Counts(context="mixed"), ri.RandomIndexing(), ri.SVD(dim=8)], ids=repr)
 def test_spelling_plays_no_part(planted, method):
     """Only the projection, which hashes each name, may differ when two words are spelled alike."""
-    unlike, alike = ({"law0": "judge", "law1": other} for other in ("wizard", "judges"))
-    first, second = (ri.build([[n.get(w, w) for w in d] for d in planted], method) for n in (unlike, alike))
+    unlike = ri.build(respelled(planted, {"law0": "judge", "law1": "wizard"}), method)
+    alike = ri.build(respelled(planted, {"law0": "judge", "law1": "judges"}), method)
     noise = 0.03 if method.name == "ri" else 1e-5
-    assert first.similarity("judge", "wizard") == pytest.approx(second.similarity("judge", "judges"), abs=noise)
+    assert unlike.similarity("judge", "wizard") == pytest.approx(alike.similarity("judge", "judges"), abs=noise)
 
 
 @pytest.mark.parametrize(
-    ("method", "list_score", "similarity"), [(ri.RandomIndexing(), 0.18, 0.52), (ri.SVD(), 0.17, 0.555)], ids=repr
+    ("method", "least_thesaurus_score", "least_correlation"),
+    [(ri.RandomIndexing(), 0.18, 0.52), (ri.SVD(), 0.17, 0.555)],
+    ids=repr,
 )
-def test_quality_on_real_text(shared, school, method, list_score, similarity):
+def test_quality_on_real_text(shared, school, method, least_thesaurus_score, least_correlation):
     space = ri.rebuild(school, method)
-    rated = "men/MEN_dataset_natural_form_full simlex999/SimLex-999.txt wordsim353/combined.tab rarewords"
-    scores = ri.evaluate(space, [shared / "data/eval" / name for name in rated.split()])
-    assert np.mean([found.score for found in scores]) > similarity
-    lists = ri.evaluate(space, shared / "data/thesaurus/wordnet.txt")
-    assert lists.score > list_score and lists.parts[0].look_alikes <= 1
+    evaluations = ri.evaluate(space, [shared / "data/eval" / name for name in RATED_PAIRS])
+    assert np.mean([evaluation.score for evaluation in evaluations]) > least_correlation
+
+    thesaurus = ri.evaluate(space, shared / "data/thesaurus/wordnet.txt")
+    assert thesaurus.score > least_thesaurus_score
+    assert thesaurus.parts[0].look_alikes <= 1
+
     for word, related, look_alike in [
         ("war", "battles", "ware"),
         ("paris", "montmartre", "parish"),
         ("judge", "jury", "kludge"),
     ]:
-        near = [found.word for found in space.neighbors(word, 20)]
-        assert related in near and look_alike not in near
+        nearest = [neighbor.word for neighbor in space.neighbors(word, 20)]
+        assert related in nearest
+        assert look_alike not in nearest
 
 
 def test_function_words_get_function_words(school):
-    assert {"its", "a", "their"} < {found.word for found in school.neighbors("the")}
+    nearest = {neighbor.word for neighbor in school.neighbors("the")}
+    assert {"its", "a", "their"} < nearest

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import textwrap
 import threading
 from contextlib import contextmanager, nullcontext
 
@@ -18,7 +19,7 @@ from ri import _native
 from ri._native.common import cpu
 from ri._support.resources import Resources
 
-TEXT = random_documents(np.random.default_rng(0), 60, 400, 600)
+TEXT = random_documents(np.random.default_rng(0), documents=60, vocabulary=400, longest=600)
 OPERATIONS = {
     "build": lambda space, folder: ri.build(TEXT, ri.RandomIndexing(back_off=0.5), memory="1MB"),
     "documents": lambda space, folder: ri.build(TEXT, ri.SVD(context="documents", dim=5)),
@@ -34,100 +35,143 @@ OPERATIONS = {
 }
 
 
-def fail_at(step, monkeypatch):
-    """Interrupt the work as it reports its slab of this number."""
-    steps = itertools.count()
+def interrupt_at(batch, monkeypatch):
+    """Press Ctrl-C when the work reports the batch of this number."""
+    reported = itertools.count()
 
     def advance(*report):
-        if next(steps) == step:
+        if next(reported) == batch:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Resources, "progress_bar", lambda *arguments: nullcontext(advance))
 
 
+def is_interrupted(operation, space, folder):
+    """Run an operation. If it is interrupted, its frames and all that they hold are left in a reference cycle."""
+    try:
+        operation(space, folder)
+    except KeyboardInterrupt as error:
+        kept = error  # noqa: F841  # this frame now holds the error, whose traceback holds this frame
+        return True
+    return False
+
+
 @pytest.mark.parametrize("name", OPERATIONS)
-def test_a_failure_at_any_slab_leaves_a_sound_heap(name, space, tmp_path, monkeypatch):
-    """A kept exception makes a cycle, which the collector clears in any order. Run it under .ci/sanitize too."""
+def test_a_failure_at_any_batch_leaves_a_sound_heap(name, space, tmp_path, monkeypatch):
+    """The collector clears a cycle in any order, and no order may use freed memory. Run it under .ci/sanitize too."""
     before = space.neighbors("sea1")
-
-    def attempt():
-        try:
-            OPERATIONS[name](space, tmp_path)
-        except KeyboardInterrupt as error:
-            kept = error
-            return kept is not None
-        return False
-
     gc.freeze()  # or each collection would walk all of pytest
     try:
-        for step in itertools.count():
-            fail_at(step, monkeypatch)
-            failed = attempt()
+        for batch in itertools.count():
+            interrupt_at(batch, monkeypatch)
+            interrupted = is_interrupted(OPERATIONS[name], space, tmp_path)
             gc.collect()
-            if not failed:
+            if not interrupted:
                 break
             assert not os.listdir(tmp_path)
     finally:
         gc.unfreeze()
         monkeypatch.undo()
-    assert step > 0 and space.neighbors("sea1") == before
+    assert batch > 0
+    assert space.neighbors("sea1") == before
 
 
-def shell(script, *arguments):
-    command = ["sh", "-c", f'"$0" -m ri {script}', sys.executable, *map(str, arguments)]
+def run_in_shell(command_line, *arguments):
+    """Run `ri` with a command line that may redirect its streams, and has the arguments as $1, $2 and so on."""
+    command = ["sh", "-c", f'"$0" -m ri {command_line}', sys.executable, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-"])
-def test_closed_standard_streams(closing, text_file, space, tmp_path):
-    done = shell(f'build "$1" -o "$2" --json {closing}', text_file, tmp_path / "a.ri")
-    assert (done.returncode, done.stderr) == (0, "") and ri.load(tmp_path / "a.ri").words == space.words
+def run_script(script, *arguments, environment=None):
+    """Run some indented lines of Python in a fresh process."""
+    command = [sys.executable, "-c", textwrap.dedent(script), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
-def test_a_closed_input_and_a_full_output_are_one_line(model, tmp_path):
-    assert shell('build - -o "$1" <&-', tmp_path / "a.ri").stderr.startswith("Error: there are no words")
-    if os.path.exists("/dev/full"):
-        for command in ('neighbors "$1" sea1', "--help"):
-            done = shell(f"{command} > /dev/full", model)
-            assert (done.returncode, done.stderr) == (1, "Error: No space left on device\n")
+@pytest.mark.parametrize("redirection", ["<&-", ">&-", "2>&-", "<&- >&- 2>&-"])
+def test_a_build_needs_no_standard_streams(redirection, text_file, space, tmp_path):
+    model = tmp_path / "a.ri"
+    finished = run_in_shell(f'build "$1" -o "$2" --json {redirection}', text_file, model)
+    assert finished.returncode == 0
+    assert finished.stderr == ""
+    assert ri.load(model).words == space.words
 
 
-@pytest.mark.parametrize("unnamed_files", [True, False])
-def test_sigterm_leaves_no_temporary_file(text_file, tmp_path, unnamed_files):
-    script = "import os, ri.cli; os.fsync = lambda _: os.kill(os.getpid(), 15);"
-    script += "" if unnamed_files else "vars(os).pop('O_TMPFILE', None);"
-    command = [sys.executable, "-c", f"{script} ri.cli.main()", "build", text_file, "-o", tmp_path / "a.ri"]
-    assert subprocess.run(command).returncode == 128 + signal.SIGTERM and not os.listdir(tmp_path)
+def test_a_closed_input_is_an_empty_corpus(tmp_path):
+    finished = run_in_shell('build - -o "$1" <&-', tmp_path / "a.ri")
+    assert finished.stderr.startswith("Error: there are no words")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("command_line", ['neighbors "$1" sea1', "--help"])
+def test_a_full_output_is_one_line(model, command_line):
+    finished = run_in_shell(f"{command_line} > /dev/full", model)
+    assert finished.returncode == 1
+    assert finished.stderr == "Error: No space left on device\n"
+
+
+@pytest.mark.parametrize("has_unnamed_files", [True, False])
+def test_sigterm_leaves_no_temporary_file(text_file, tmp_path, has_unnamed_files):
+    script = f"""
+        import os, signal
+        import ri.cli
+
+        os.fsync = lambda descriptor: os.kill(os.getpid(), signal.SIGTERM)
+        if not {has_unnamed_files}:
+            vars(os).pop("O_TMPFILE", None)
+        ri.cli.main()
+    """
+    finished = run_script(script, "build", text_file, "-o", tmp_path / "a.ri")
+    assert finished.returncode == 128 + signal.SIGTERM, finished.stderr
+    assert not os.listdir(tmp_path)
 
 
 def test_a_sound_model_is_not_called_damaged_when_descriptors_run_out(model):
-    script = "import resource, ri, sys; ri.load; resource.setrlimit(resource.RLIMIT_NOFILE, (30, 30));"
-    script += "spaces = [ri.load(sys.argv[1]) for _ in range(40)]"
-    last = subprocess.run([sys.executable, "-c", script, model], capture_output=True, text=True).stderr.splitlines()[-1]
-    assert "Too many open files" in last and "damaged" not in last
+    script = """
+        import resource, sys
+        from ri import load
+
+        resource.setrlimit(resource.RLIMIT_NOFILE, (30, 30))
+        spaces = [load(sys.argv[1]) for _ in range(40)]
+    """
+    last_line = run_script(script, model).stderr.splitlines()[-1]
+    assert "Too many open files" in last_line
+    assert "damaged" not in last_line
 
 
 def test_a_missing_simd_module_falls_back():
-    script = (
-        "import sys; sys.modules.update({f'ri._native.training.sgd_{v}': None for v in ('avx2', 'avx512')}); import ri;"
-    )
-    script += "print(len(ri.build(['a b c'] * 9, ri.CBOW(sample=0))), ri._native.variant)"
+    script = """
+        import sys
+
+        sys.modules["ri._native.training.sgd_avx2"] = None
+        sys.modules["ri._native.training.sgd_avx512"] = None
+        import ri
+
+        space = ri.build(["a b c"] * 9, ri.CBOW(sample=0))
+        print(len(space), ri._native.variant)
+    """
     environment = {name: value for name, value in os.environ.items() if name != "RI_SIMD"}
-    assert subprocess.check_output([sys.executable, "-c", script], text=True, env=environment) == "3 baseline\n"
-    assert _native.variants() == cpu.variants()
+    finished = run_script(script, environment=environment)
+    assert finished.returncode == 0, finished.stderr
+    assert finished.stdout == "3 baseline\n"
+    assert _native.variants() == cpu.variants()  # in this process, none is missing
 
 
 def test_the_explorer_is_there_after_a_plain_import():
     pytest.importorskip("fastapi", reason="needs the explorer extra")
-    subprocess.run([sys.executable, "-c", "import ri; ri.explorer.serve"], check=True)
+    finished = run_script("import ri; ri.explorer.serve")
+    assert finished.returncode == 0, finished.stderr
 
 
 def test_overlapping_svds_give_the_blas_its_threads_back(space, monkeypatch):
+    """The first SVD to start is also the first to end, so the two limits on the BLAS are not nested."""
     from threadpoolctl import threadpool_info, threadpool_limits
 
-    both_inside, first_done = threading.Barrier(2, timeout=30), threading.Event()
     first_inside = threading.Event()
+    both_inside = threading.Barrier(2, timeout=30)
+    first_done = threading.Event()
 
+    @contextmanager
     def progress_bar(self, title, *arguments):
         if title == "factorising":
             first_inside.set()
@@ -136,11 +180,16 @@ def test_overlapping_svds_give_the_blas_its_threads_back(space, monkeypatch):
                 first_done.wait(30)
         yield lambda *report: None
 
-    monkeypatch.setattr(Resources, "progress_bar", contextmanager(progress_bar))
+    def first_svd():
+        space.reduced(5)
+        first_done.set()
+
+    monkeypatch.setattr(Resources, "progress_bar", progress_bar)
     with threadpool_limits(2, "blas"):
-        first = threading.Thread(target=lambda: (space.reduced(5), first_done.set()))
+        first = threading.Thread(target=first_svd)
         first.start()
         first_inside.wait(30)
         space.reduced(5)
         first.join()
-        assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {2}
+        blas_pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+        assert {pool["num_threads"] for pool in blas_pools} == {2}
