@@ -1,7 +1,10 @@
+"""A short run of the fuzzer in fuzzing.py."""
+
 import pytest
-from fuzzing import SEEDS, attempt
+from fuzzing import PARSERS, is_accepted
 
 
-@pytest.mark.parametrize("kind", [*SEEDS, "ri"])
-def test_mutated_input_gives_a_result_or_a_clear_error(kind, tmp_path):
-    assert {attempt(kind, seed, tmp_path) for seed in range(150)} == {True, False}
+@pytest.mark.parametrize("parser", PARSERS)
+def test_mutated_input_gives_a_result_or_a_clear_error(parser, tmp_path):
+    outcomes = {is_accepted(parser, seed, tmp_path) for seed in range(150)}
+    assert outcomes == {True, False}  # the mutations are neither all harmless nor all fatal
