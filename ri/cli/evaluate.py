@@ -1,7 +1,8 @@
 """The command that scores models."""
 
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import cast
 
 import click
 
@@ -10,33 +11,83 @@ from ri._support.files import suffixes
 from ri._support.resources import Resources
 from ri._support.table import text_table, to_jsonable
 from ri.cli.common import json_option, on_terminal, say, show, threads_option
-from ri.evaluation.datasets import KINDS, TestSet
-from ri.evaluation.evaluate import Evaluation, read_tests, score
-from ri.evaluation.metrics import Section, wilson
+from ri.evaluation.datasets import Dataset, read_datasets
+from ri.evaluation.evaluate import evaluate_dataset
+from ri.evaluation.intervals import Interval, wilson_interval
+from ri.evaluation.kinds import KINDS
+from ri.evaluation.metrics import METRICS
+from ri.evaluation.results import Band, Evaluation, Section
 from ri.io.file_types import holds_model, holds_vectors
 
+MODEL_SUFFIXES = (".ri", ".vec", ".bin")
 
-def _cells(value: float, interval: tuple[float, float], coverage: float) -> str:
-    return f"{value:6.3f} ({interval[0]:.2f} to {interval[1]:.2f}) {coverage:4.0%}"
-
-
-def _side_by_side(models: list[str], tests: list[TestSet], results: list[list[Evaluation | None]]) -> str:
-    rows: list[list[Any]] = []
-    for test, found in zip(tests, zip(*results, strict=True), strict=True):
-        name, measure = os.path.basename(test.path), next((each.measure for each in found if each), None)
-        rows.append([name, measure, *(each and _cells(each.score, each.interval, each.coverage) for each in found)])
-        if test.kind == "analogy":
-            muls = [(each and Section(*each.parts[0]).mul) or 0.0 for each in found]
-            cells = (e and _cells(m, wilson(m, e.covered), e.coverage) for e, m in zip(found, muls, strict=True))
-            rows.append([name, "3CosMul", *cells])
-        if test.kind == "thesaurus":
-            rows.append([name, "look-alikes", *(each and f"{each.parts[0].look_alikes:6.3f}" for each in found)])
-    return text_table(rows, ["test", "measure", *models]) + "\n\nscore (95% interval) coverage"
+Results = list[list[Evaluation | None]]  # for each model and each test set; None where there is no score
 
 
 def _is_model(path: str) -> bool:
-    by_name = suffixes(path)[0] in (".ri", ".vec", ".bin")
-    return by_name or (os.path.isfile(path) and (holds_model(path) or holds_vectors(path)))
+    """Whether an argument is another model, and not a test set."""
+    if suffixes(path)[0] in MODEL_SUFFIXES:
+        return True
+    return os.path.isfile(path) and (holds_model(path) or holds_vectors(path))
+
+
+def _evaluate_all(models: list[str], datasets: list[Dataset], resources: Resources) -> tuple[Results, list[str]]:
+    """The results, and the reason for each that is missing."""
+    results = []
+    failures = []
+    for model in models:
+        space = ri.load(model)
+        evaluations: list[Evaluation | None] = []
+        for dataset in datasets:
+            try:
+                evaluations.append(evaluate_dataset(space, dataset, resources))
+            except ValueError as error:
+                evaluations.append(None)
+                failures.append(f"{model}: {error}")
+        results.append(evaluations)
+    return results, failures
+
+
+def _cell(score: float, interval: Interval, coverage: float) -> str:
+    low, high = interval
+    return f"{score:6.3f} ({low:.2f} to {high:.2f}) {coverage:4.0%}"
+
+
+def _score_cell(evaluation: Evaluation) -> str:
+    return _cell(evaluation.score, evaluation.interval, evaluation.coverage)
+
+
+def _cos_mul_cell(evaluation: Evaluation) -> str:
+    all_sections = cast(Section, evaluation.parts[0])
+    return _cell(all_sections.mul, wilson_interval(all_sections.mul, evaluation.covered), evaluation.coverage)
+
+
+def _look_alikes_cell(evaluation: Evaluation) -> str:
+    all_headwords = cast(Band, evaluation.parts[0])
+    return f"{all_headwords.look_alikes:6.3f}"
+
+
+def _measures_of(kind: str, has_scores: bool) -> dict[str | None, Callable[[Evaluation], str]]:
+    """The measures that get a row each for a kind of test, with the function that writes a model's cell."""
+    main_measure = METRICS[kind].name if has_scores else None
+    measures: dict[str | None, Callable[[Evaluation], str]] = {main_measure: _score_cell}
+    if kind == "analogy":
+        measures["3CosMul"] = _cos_mul_cell
+    elif kind == "thesaurus":
+        measures["look-alikes"] = _look_alikes_cell
+    return measures
+
+
+def _side_by_side(models: list[str], datasets: list[Dataset], results: Results) -> str:
+    """A table with a column for each model."""
+    rows = []
+    for index, dataset in enumerate(datasets):
+        test = os.path.basename(dataset.path)
+        evaluations = [of_model[index] for of_model in results]
+        for measure, cell_of in _measures_of(dataset.kind, has_scores=any(evaluations)).items():
+            cells = [cell_of(evaluation) if evaluation else None for evaluation in evaluations]
+            rows.append([test, measure, *cells])
+    return text_table(rows, ["test", "measure", *models]) + "\n\nscore (95% interval) coverage"
 
 
 @click.command()
@@ -51,27 +102,20 @@ def evaluate(
 ) -> None:
     """Score models on test sets: rated pairs, analogies, multiple choice, categories, relations or a thesaurus."""
     models = [model, *filter(_is_model, tests), *others]
-    sets = read_tests([path for path in tests if path not in models], kind)
+    datasets = read_datasets([path for path in tests if path not in models], kind)
     resources = Resources.resolve(threads, on_terminal())
-    if not sets:
+    if not datasets:
         raise ValueError("name a test file or a folder of them after the models")
-    results: list[list[Evaluation | None]] = []
-    failures = []
-    for name in models:
-        space = ri.load(name)
-        results.append([])
-        for test in sets:
-            try:
-                results[-1].append(score(space, test, resources))
-            except ValueError as error:
-                failures.append(f"{name}: {error}")
-                results[-1].append(None)
-    if not any(map(any, results)):
+
+    results, failures = _evaluate_all(models, datasets, resources)
+    records = []
+    for name, evaluations in zip(models, results, strict=True):
+        records += [{"model": name, **to_jsonable(evaluation)} for evaluation in evaluations if evaluation]
+    if not records:
         raise ValueError(failures[0])
-    every = [
-        {"model": name, **to_jsonable(each)} for name, row in zip(models, results, strict=True) for each in row if each
-    ]
-    single = len(models) == len(sets) == 1
-    show(every, as_json, repr(results[0][0]) if single else _side_by_side(models, sets, results))
+
+    is_single_result = len(models) == 1 and len(datasets) == 1
+    text = repr(results[0][0]) if is_single_result else _side_by_side(models, datasets, results)
+    show(records, as_json, text)
     for failure in failures:
         say(failure)

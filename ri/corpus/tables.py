@@ -1,116 +1,136 @@
 """Text in one field of a table: CSV, TSV and JSON Lines. Each record is one document."""
 
-import csv
 import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-SAMPLE_ROWS = 200
-DELIMITERS = (",", ";", "\t", "|")
+from ri.corpus.delimited import (
+    SAMPLE_LINES,
+    ParseError,
+    Row,
+    could_be_headings,
+    count_filled,
+    guess_layout,
+    strict_reader,
+)
+
+HEADER_SEARCH_ROWS = 20  # at the top of a table, in which the name of the chosen column is looked for
+PROSE_SAMPLE_CHARACTERS = 500  # of a value, which are enough to tell whether it is prose
+SHORTEST_UNSPACED_PROSE = 10  # characters
+VALUES_PER_PROSE_VALUE = 5  # a column holds text if more than one in this many of its values is prose
 
 Record = tuple[int, str]  # a line number and a text
+Samples = dict[str, list[Any]]  # the first values of each column
 
 
 def _is_prose(value: Any) -> bool:
     """Several words, or one long run of a script that has no spaces."""
     if not isinstance(value, str):
         return False
-    words = [word for word in value[:500].split() if any(map(str.isalpha, word))]
-    return len(words) > 1 or (bool(words) and not value.isascii() and len(value) >= 10)
+    words = [word for word in value[:PROSE_SAMPLE_CHARACTERS].split() if any(map(str.isalpha, word))]
+    if len(words) == 1:
+        return not value.isascii() and len(value) >= SHORTEST_UNSPACED_PROSE
+    return len(words) > 1
 
 
-def _text_column(samples: dict[str, list[Any]], column: str | None, name: str) -> str:
-    listed = ", ".join(map(repr, samples))
+def _holds_text(values: list[Any]) -> bool:
+    prose_values = sum(map(_is_prose, values))
+    filled_values = sum(map(bool, values))
+    return VALUES_PER_PROSE_VALUE * prose_values > filled_values
+
+
+def _normalized(heading: str) -> str:
+    return heading.strip().lower()
+
+
+def _listed(headings: list[str]) -> str:
+    return ", ".join(map(repr, headings))
+
+
+def _named_column(headings: list[str], column: str, name: str) -> str:
+    """The heading that is `column`, or else the only one that differs from it just in case and padding."""
+    if column in headings:
+        return column
+    matches = [heading for heading in headings if _normalized(heading) == _normalized(column)]
+    if len(matches) != 1:
+        raise ValueError(f"{name} has no column {column!r}; its columns are {_listed(headings)}")
+    return matches[0]
+
+
+def _text_column(samples: Samples, column: str | None, name: str) -> str:
+    """The heading of the column to read: the one that was asked for, or else the only one that holds text."""
+    headings = list(samples)
     if column is not None:
-        matches = [key for key in samples if key.strip().lower() == column.strip().lower()]
-        if column not in samples and len(matches) != 1:
-            raise ValueError(f"{name} has no column {column!r}; its columns are {listed}")
-        return column if column in samples else matches[0]
-    texts = [key for key, values in samples.items() if 5 * sum(map(_is_prose, values)) > sum(map(bool, values))]
-    if len(texts) == 1 or len(samples) == 1:
-        return (texts or list(samples))[0]
-    problem = f"several columns hold text: {', '.join(map(repr, texts))}" if texts else ""
-    raise ValueError(
-        f"{name}: {problem or f'no column clearly holds text among {listed}'}; choose with column= or --column"
-    )
+        return _named_column(headings, column, name)
+    if len(headings) == 1:
+        return headings[0]
+    with_text = [heading for heading in headings if _holds_text(samples[heading])]
+    if len(with_text) == 1:
+        return with_text[0]
+    if with_text:
+        problem = f"several columns hold text: {_listed(with_text)}"
+    else:
+        problem = f"no column clearly holds text among {_listed(headings)}"
+    raise ValueError(f"{name}: {problem}; choose with column= or --column")
 
 
-def _rows(lines: Iterator[str] | Sequence[str], delimiter: str, quoted: bool) -> Any:
-    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=quoted)
+def _rows_naming(column: str | None, rows: list[Row]) -> list[int]:
+    """The indices of the top rows that have the name of the chosen column in a cell."""
+    wanted = _normalized(column or "")
+    if not wanted:
+        return []
+    return [index for index, (_, cells) in enumerate(rows[:HEADER_SEARCH_ROWS]) if wanted in map(_normalized, cells)]
 
 
-def _filled(row: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _layout(head: list[str], delimiter: str, quoted: bool, column: str | None) -> tuple[float, int, list]:
-    """How well a dialect fits, the lines above the header, and the rows from the header on."""
-    reader, rows, start = _rows(head, delimiter, quoted), [], 0
-    try:
-        for row in reader:
-            if _filled(row):
-                rows.append((start, row))
-            start = reader.line_num
-    except csv.Error:
-        if reader.line_num < len(head):  # and not just the sample ending inside a quoted field
-            return -1, 0, []
-    if not rows:
-        return -1, 0, []
-    width = max(Counter(len(row) for _, row in rows).items(), key=lambda item: item[::-1])[0]
-    wanted = (column or "").strip().lower()
-    named = [i for i, (_, row) in enumerate(rows[:20]) if wanted and wanted in (c.strip().lower() for c in row)]
-    fullest = max(_filled(row) for _, row in rows if len(row) == width)
-    # A title is a row with one filled cell, or with too few. A header may leave an index column unnamed.
-    full = [i for i, (_, row) in enumerate(rows) if len(row) == width and _filled(row) >= max(fullest - 1, 1)]
-    full = [i for i in full if _filled(rows[i][1]) > 1 or fullest == 1 or not rows[i][1][0].strip()] or [0]
-    first = next((i for i in named if i in full), (named or full)[0])
-    body = [row for _, row in rows[first:]]
-    regular = sum(len(row) == len(body[0]) for row in body) / len(rows)
-    labels = all(len(cell.split()) <= 8 for cell in body[0])
-    return regular + 0.3 * (len(body[0]) > 1) * labels + bool(named), rows[first][0], body
+def _text_index(header: list[str], rows: list[Row], column: str | None, name: str, line: int) -> int:
+    """The index of the column to read, given the header on `line` and the first rows beneath it."""
+    if column is None and not could_be_headings(header):
+        raise ValueError(f"{name}, line {line}: this is text, not a header; add a line that names the columns")
+    samples: Samples = {}
+    for index, heading in enumerate(header):
+        samples[heading] = [cells[index] for _, cells in rows if index < len(cells)]
+    heading = _text_column(samples, column, name)
+    if header.count(heading) > 1:
+        raise ValueError(f"{name}, line {line}: two columns are named {heading!r}; rename one")
+    return header.index(heading)
 
 
 def read_table(lines: Iterator[str], name: str, column: str | None, tabs: bool) -> Iterator[Record]:
-    csv.field_size_limit(2**31 - 1)
-    head = list(islice(lines, SAMPLE_ROWS))
+    """The texts of the CSV file `name` or, with `tabs`, of the TSV file."""
+    head = list(islice(lines, SAMPLE_LINES))
     if not any(line.strip() for line in head):
         return
-    # Tab-separated files often use no quoting, and then a text may start with a quotation mark.
-    dialects = [("\t", True), ("\t", False)] if tabs else []
-    dialects += [(delimiter, True) for delimiter in DELIMITERS]
-    fits = [(_layout(head, *dialect, column), dialect) for dialect in dialects]
-    (_, skipped, sample), dialect = max(fits, key=lambda fit: fit[0][0])
-    reader = _rows(chain(head[skipped:], lines), *dialect)
-    line = skipped + 1
+    layout = guess_layout(list(enumerate(head, 1)), partial(_rows_naming, column), prose=True, tabs=tabs)
+    # If no dialect fits, reading from the top meets the fault, and names its line.
+    header_line = layout.header[0] if layout.header else 1
+    reader = strict_reader(chain(head[header_line - 1 :], lines), layout.dialect)
+
+    line = header_line  # on which the record that is being read starts
     try:
         header = next(reader)
-        if column is None and any(len(cell.split()) > 8 for cell in header):
-            raise ValueError(f"{name}, line {line}: this is text, not a header; add a line that names the columns")
-        values = {key: [row[i] for row in sample[1:] if i < len(row)] for i, key in enumerate(header)}
-        key = _text_column(values, column, name)
-        if header.count(key) > 1:
-            raise ValueError(f"{name}, line {line}: two columns are named {key!r}; rename one")
-        index, width, line = header.index(key), len(header), skipped + reader.line_num + 1
-        for row in reader:
-            if width == 1 and not row:  # how a spreadsheet saves an empty cell of its only column
+        index = _text_index(header, layout.rows, column, name, line)
+        width = len(header)
+        line = header_line + reader.line_num
+        for cells in reader:
+            if width == 1 and not cells:  # how a spreadsheet saves an empty cell of its only column
                 yield line, ""
-            elif len(row) > index and (len(row) <= width or not _filled(row[width:])):
-                if row != header:  # repeated where exports were joined
-                    yield line, row[index]
-            elif _filled(row):
+            elif index < len(cells) and (len(cells) <= width or not count_filled(cells[width:])):
+                if cells != header:  # which is repeated where exports were joined
+                    yield line, cells[index]
+            elif count_filled(cells):
                 raise ValueError(
-                    f"{name}, line {line}: {len(row)} fields, but the header has {width}; "
-                    f"put quotation marks around text that contains {dialect[0]!r} or line breaks"
+                    f"{name}, line {line}: {len(cells)} fields, but the header has {width}; "
+                    f"put quotation marks around text that contains {layout.dialect.delimiter!r} or line breaks"
                 )
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
+            line = header_line + reader.line_num
+    except ParseError as error:
         raise ValueError(f"{name}, line {line}: {error}; check the quotation marks of this record") from None
 
 
-def _objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The number and the object of each line that is not blank. A bare string is an object's "text"."""
     for number, line in enumerate(lines, 1):
         if line.isspace() or not line:
             continue
@@ -119,24 +139,31 @@ def _objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, dict[str, A
         except (ValueError, RecursionError) as error:
             problem = getattr(error, "msg", error)
             raise ValueError(f"{name}, line {number}: not JSON ({problem}); put one object on each line") from None
-        if not isinstance(value, dict | str):
+        if isinstance(value, dict):
+            yield number, value
+        elif isinstance(value, str):
+            yield number, {"text": value}
+        else:
             raise ValueError(f"{name}, line {number}: expected an object or a string, not {line.strip():.40}")
-        yield number, value if isinstance(value, dict) else {"text": value}
 
 
 def read_json_lines(lines: Iterator[str], name: str, column: str | None) -> Iterator[Record]:
-    objects = _objects(lines, name)
-    head = list(islice(objects, SAMPLE_ROWS))
+    """The texts of the JSON Lines file `name`. A missing or null value is an empty text."""
+    objects = _json_objects(lines, name)
+    head = list(islice(objects, SAMPLE_LINES))
     if not head:
         return
-    samples: dict[str, list[Any]] = {}
-    for _, record in head:
-        for key, value in record.items():
+    samples: Samples = {}
+    for _, fields in head:
+        for key, value in fields.items():
             samples.setdefault(key, []).append(value)
     key = _text_column(samples, column, name)
-    for number, record in chain(head, objects):
-        text = record.get(key)
-        if isinstance(text, str | None):
-            yield number, text or ""
+
+    for number, fields in chain(head, objects):
+        text = fields.get(key)
+        if isinstance(text, str):
+            yield number, text
+        elif text is None:
+            yield number, ""
         else:
             raise ValueError(f"{name}, line {number}: {key!r} is {text!r:.40}, not text; choose another column")

@@ -1,108 +1,160 @@
 """A test file as rows and columns, whatever its delimiter, comments, title and header."""
 
-import csv
 import re
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
+from ri.corpus.delimited import MOST_TITLE_ROWS, Line, Row, guess_layout, lower_rows, usual_width
 from ri.corpus.plain_text import decoded_lines, utf8_chunks
 from ri.corpus.sources import Source
 
-NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
-HEADING = re.compile(
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)  # with a decimal point or comma
+KNOWN_HEADING = re.compile(
     r"(word|term|lemma|option|choice|distractor)s?[ _]?[\da-e]?|category|class|relation|concept|relatum|"
     r"question|stem|target|answer|correct|key|score|w\d|headwords?|entry|synonyms|related([ _]words)?",
     re.IGNORECASE,
 )
-MOST_TITLE_ROWS = 6
-
-Row = tuple[int, list[str]]  # a line number and its cells
+SAMPLE_VALUES = 200  # of a column, from which it is judged to hold numbers or words
+MOST_COLUMNS = 64  # later ones are ignored, which bounds the work on a file that is no test
+HEADER_SEARCH_COLUMNS = 8  # in which a header is known by having words above numbers
 
 
 class NotATest(ValueError):
     """A file whose layout is that of no known test set."""
 
 
-def lines_of(path: str) -> list[tuple[int, str]]:
-    with Source(path).open() as file:
-        lines = enumerate(decoded_lines(utf8_chunks(file, path, "utf-8"), path), 1)
-        return [(number, line.rstrip()) for number, line in lines if line.strip(" \t\r\n,;")]
+def _values_in(rows: list[Row], index: int) -> Iterator[str]:
+    """The cells of a column that are not empty."""
+    return (cells[index] for _, cells in rows if index < len(cells) and cells[index])
 
 
-def _split(line: str, delimiter: str | None) -> list[str]:
-    if delimiter is None:
-        return line.split()
-    cells = line.split(delimiter)
-    if '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def _holds_numbers(rows: list[Row], index: int) -> bool:
+    values = list(islice(_values_in(rows, index), SAMPLE_VALUES))
+    numbers = [value for value in values if NUMBER.fullmatch(value)]
+    return len(numbers) > len(values) / 2
 
 
-def _delimiter(lines: list[str]) -> str | None:
-    for delimiter in "\t|;,":
-        if sum(delimiter in line for line in lines) > len(lines) / 2:
-            spaced = delimiter == "," and all(re.fullmatch(r"[^,]+ [-+]?\d+(,\d+)?", line) for line in lines[1:])
-            return None if spaced else delimiter
-    return None
-
-
-@dataclass
+@dataclass(frozen=True)
 class Sheet:
+    """The rows of a test file. Columns are known by their indices."""
+
     path: str
-    delimiter: str | None
+    delimiter: str | None  # None stands for white space
     header: list[str]  # in lower case; empty if there is none
     rows: list[Row]
-    sections: dict[int, str]  # by the line that opens each, as in ": capitals"
+    sections: dict[int, str]  # their names, by the line that opens each, as ": capitals" does
+
+    @property
+    def first_line(self) -> int:
+        """The number of the first row's line."""
+        line, _ = self.rows[0]
+        return line
 
     @cached_property
     def width(self) -> int:
-        return Counter(len(cells) for _, cells in self.rows).most_common(1)[0][0]
+        """The usual number of cells in a row."""
+        return usual_width(self.rows)
+
+    @cached_property
+    def number_columns(self) -> list[int]:
+        """The columns whose values are mostly numbers."""
+        return [index for index in range(min(self.width, MOST_COLUMNS)) if _holds_numbers(self.rows, index)]
+
+    @cached_property
+    def word_columns(self) -> list[int]:
+        """The other columns that are not empty."""
+        others = [index for index in range(min(self.width, MOST_COLUMNS)) if index not in self.number_columns]
+        return [index for index in others if any(_values_in(self.rows, index))]
 
     def column(self, index: int) -> list[str]:
-        return [cells[index] for _, cells in self.rows if index < len(cells) and cells[index]]
+        """The values of a column that are not empty."""
+        return list(_values_in(self.rows, index))
 
-    def is_numeric(self, index: int) -> bool:
-        values = self.column(index)[:200]
-        return sum(bool(NUMBER.fullmatch(value)) for value in values) > len(values) / 2
+    def first_value(self, index: int) -> str:
+        """The first of those values."""
+        return next(_values_in(self.rows, index))
 
-    def named(self, pattern: str) -> int | None:
-        """The first column whose heading matches."""
-        return next((i for i, name in enumerate(self.header) if re.search(pattern, name)), None)
+    def column_named(self, pattern: str) -> int | None:
+        """The first column whose heading has a match of the pattern."""
+        for index, heading in enumerate(self.header):
+            if re.search(pattern, heading):
+                return index
+        return None
 
-    def fault(self, line: int, problem: str) -> ValueError:
+    def select(
+        self, columns: list[int], expected: str, *, exact: bool = False, rows: list[Row] | None = None
+    ) -> list[Row]:
+        """Each row, or each of `rows`, with just the cells of some columns. `expected` says what those must hold.
+
+        A row that is wider than the rest is an error if `exact`, or if the delimiter is one that a phrase can contain.
+        """
+        rows = self.rows if rows is None else rows
+        fewest_cells = max(columns) + 1
+        most_cells = max(self.width, len(self.header))
+        refuses_wide_rows = exact or self.delimiter in (None, ",")
+        selected = []
+        for line, cells in rows:
+            values = [cells[index] for index in columns] if len(cells) >= fewest_cells else []
+            is_too_wide = refuses_wide_rows and len(cells) > most_cells
+            if not values or "" in values or is_too_wide:
+                raise self.error_at(line, f"expected {expected}, not {' '.join(cells)!r:.60}")
+            selected.append((line, values))
+        return selected
+
+    def error_at(self, line: int, problem: str) -> ValueError:
+        """An error to raise, which names the file and the line."""
         return ValueError(f"{self.path}, line {line}: {problem}")
 
 
-def read_sheet(path: str, lines: list[tuple[int, str]]) -> Sheet:
-    lines = [(number, line) for number, line in lines if not line.lstrip('" ').startswith("#")]
-    sections = {number: line.strip(": \t,;") for number, line in lines if line.startswith(":")}
-    lines = [(number, line) for number, line in lines if number not in sections]
-    if not lines:
+def read_lines(path: str) -> list[Line]:
+    """The lines of a file, without those that are blank or are a spreadsheet's empty rows."""
+    with Source(path).open() as file:
+        lines = decoded_lines(utf8_chunks(file, path, "utf-8"), path)
+        return [(number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip(" \t\r\n,;")]
+
+
+def _reads_as_header(cells: list[str], width: int, number_columns: list[int], has_sections: bool) -> bool:
+    """Whether a row has words above a column of numbers or, in a table of words alone, has known headings."""
+    known_headings = [cell for cell in cells if KNOWN_HEADING.fullmatch(cell)]
+    if not number_columns:
+        return len(known_headings) >= min(2, len(cells)) and not has_sections
+    has_its_numbers = all(index < len(cells) and NUMBER.fullmatch(cells[index]) for index in number_columns)
+    if has_its_numbers or len(cells) < 2:
+        return False
+    has_unnamed_index = cells[0] == ""
+    return bool(known_headings) or has_unnamed_index or len(cells) >= width
+
+
+def _recognize_header(rows: list[Row], has_sections: bool) -> list[int]:
+    """The index of the first of the top rows that reads as a header, if there is one."""
+    items = lower_rows(rows)
+    width = usual_width(items)
+    number_columns = [index for index in range(min(width, HEADER_SEARCH_COLUMNS)) if _holds_numbers(items, index)]
+    top_rows = [cells for _, cells in rows[: MOST_TITLE_ROWS + 1]]
+    reads_as_header = [_reads_as_header(cells, width, number_columns, has_sections) for cells in top_rows]
+    for index, cells in enumerate(top_rows[:-1]):
+        is_title_above_header = len(cells) != width and reads_as_header[index + 1]
+        if reads_as_header[index] and not is_title_above_header:
+            return [index]
+    return []
+
+
+def parse_sheet(path: str, lines: list[Line]) -> Sheet:
+    """The sheet that the lines of the file `path` form."""
+    sections = {}
+    table_lines = []
+    for number, line in lines:
+        is_comment = line.lstrip('" ').startswith("#")
+        if line.startswith(":"):
+            sections[number] = line.strip(": \t,;")
+        elif not is_comment:
+            table_lines.append((number, line))
+    if not table_lines:
         raise NotATest(f"{path} holds no test items")
-    delimiter = _delimiter([line for _, line in lines[:200]])
-    rows = [(number, _split(line, delimiter)) for number, line in lines]
-    sheet = Sheet(path, delimiter, [], rows[min(MOST_TITLE_ROWS, len(rows) // 2) :], sections)
-    width, numeric = sheet.width, [i for i in range(min(sheet.width, 8)) if sheet.is_numeric(i)]
 
-    def is_header(cells: list[str]) -> bool:
-        names = sum(bool(HEADING.fullmatch(cell)) for cell in cells)
-        if numeric:
-            worded = [i for i in numeric if i >= len(cells) or not NUMBER.fullmatch(cells[i])]
-            return len(cells) > 1 and bool(worded) and (names > 0 or cells[0] == "" or len(cells) >= width)
-        return names >= min(2, len(cells)) and not sections
-
-    start, header = 0, list[str]()
-    while start < min(MOST_TITLE_ROWS, len(rows) - 1) and not header:
-        cells = rows[start][1]
-        if is_header(cells) and not (start + 1 < len(rows) and is_header(rows[start + 1][1]) and len(cells) != width):
-            header = [cell.lower() for cell in cells]
-        elif len(cells) > 1 and (len(cells) == width or delimiter is not None):
-            break
-        start += 1
-    if not header and any(len(cells) > 1 and delimiter is None for _, cells in rows[:start]):
-        start = 0  # among words with spaces between them, a title cannot be told from a broken item
-    return Sheet(path, delimiter, header, rows[start:], sections)
+    layout = guess_layout(table_lines, partial(_recognize_header, has_sections=bool(sections)), prose=False)
+    headings = layout.header[1] if layout.header else []
+    header = [heading.lower() for heading in headings]
+    return Sheet(path, layout.dialect.delimiter, header, layout.rows, sections)
