@@ -21,3 +21,10 @@ __getattr__, __dir__, _public_names = lazy_loader.attach_stub(__name__, __file__
 
 # `from ri import *` has to work without scikit-learn, matplotlib and FastAPI.
 __all__ = [name for name in _public_names if name not in ("Vectorizer", "plot", "explorer")]
+
+
+def _unpickle_space(model: bytes, permissions: int) -> object:
+    """The only name that a pickled space refers to. Users keep such pickles, so it must never move or change."""
+    from ri.io.pickling import restore_space
+
+    return restore_space(model, permissions)

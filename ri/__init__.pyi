@@ -32,3 +32,5 @@ from .studies.saturation import saturation as saturation
 from .studies.stability import stability as stability
 
 __version__: str
+
+def _unpickle_space(model: bytes, permissions: int) -> object: ...

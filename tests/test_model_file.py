@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import assert_same
+from helpers import assert_same, file_size_limit
 
 import ri
 from ri._support.resources import Resources
@@ -61,6 +61,27 @@ def test_an_open_file_gets_the_bytes_that_save_writes(space, model):
     file = io.BytesIO()
     write_model(space, file)
     assert file.getvalue() == model.read_bytes()
+
+
+@pytest.fixture(scope="module")
+def large_space():
+    """Its vectors fill several slabs, which are written in the background."""
+    vectors = np.random.default_rng(0).normal(size=(3000, 1000))
+    return ri.Space.from_vectors(map(str, range(len(vectors))), vectors)
+
+
+def test_a_model_that_went_through_a_pipe_is_whole_and_aligned(large_space, tmp_path):
+    with subprocess.Popen(["dd", f"of={tmp_path}/a.ri", "status=none"], stdin=subprocess.PIPE) as copier:
+        write_model(large_space, copier.stdin)
+    loaded = ri.load(tmp_path / "a.ri")
+    assert_same(loaded, large_space)
+    assert loaded._storage.values.ctypes.data % 64 == 0
+
+
+def test_a_write_that_fails_in_the_background_is_reported(large_space, tmp_path):
+    with file_size_limit(5_000_000), pytest.raises(OSError, match=r"cannot write .*a\.ri: file too large"):
+        ri.save(large_space, tmp_path / "a.ri")
+    assert os.listdir(tmp_path) == []
 
 
 def test_any_flipped_byte_or_cut_is_caught_or_harmless(model, space, tmp_path):

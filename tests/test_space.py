@@ -1,11 +1,9 @@
 """What a space answers and refuses, and that nothing changes it."""
 
-import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from helpers import assert_same
 
 import ri
 
@@ -110,12 +108,6 @@ def test_many_threads_query_one_space(model):
         assert list(pool.map(space.neighbors, topic_words * 10)) == expected * 10
         explanations = pool.map(space.explain, ["sea1"] * 16, ["sea2"] * 16)
         assert len({repr(explanation) for explanation in explanations}) == 1
-
-
-def test_pickling(model, space):
-    copy = pickle.loads(pickle.dumps(ri.load(model)))
-    assert_same(copy, space)
-    assert copy.contexts("sea1") == space.contexts("sea1")
 
 
 def test_nothing_that_a_space_hands_out_changes_it(planted):

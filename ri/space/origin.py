@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from ri._support.atomic_files import ANYONE
 from ri._support.resources import Resources
@@ -96,13 +95,3 @@ class Origin:
         if self._cached_weights is None:
             self._cached_weights = final_weights(self.filtered_counts(resources), resources)
         return self._cached_weights
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Origin, (
-            self.method,
-            self.tokenizer,
-            self.totals,
-            self.counts and self.corpus_counts,
-            self.losses,
-            self.permissions,
-        )

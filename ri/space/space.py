@@ -210,12 +210,18 @@ class Space(Summary):
             raise ValueError("the vectors of a space can only be had as a copy")
         return np.asarray(self.vectors(), dtype)
 
-    def __deepcopy__(self, memo: dict[int, object]) -> Space:
+    def __copy__(self) -> Space:
         """A space never changes, so it is its own copy."""
         return self
 
+    def __deepcopy__(self, memo: dict[int, object]) -> Space:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Space, (self._lexicon.strings, self._storage, self.frequency, self.origin)
+        """Pickle as a model file. That is a later layer's work, but pickle asks here."""
+        from ri.io.pickling import reduce_space
+
+        return reduce_space(self)
 
     def index(self, word: str) -> int:
         """Find a word's place in `words`.
