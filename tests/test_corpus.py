@@ -13,6 +13,7 @@ from collections import Counter
 from itertools import chain
 
 import pytest
+from helpers import treebank
 from xopen import xopen
 
 import ri
@@ -205,6 +206,20 @@ def test_concordance_gives_file_line_and_text(tmp_path):
 
 def test_concordance_counts_an_empty_token_list_as_a_line():
     assert ri.Corpus([["a"], [], ["b", "c"]]).lines("c") == [("the documents", 3, "b c")]
+
+
+@pytest.mark.parametrize("options", [{}, {"lemmas": True}, {"pos": True}, {"lemmas": True, "pos": True}], ids=str)
+def test_concordance_of_a_treebank(tmp_path, options):
+    corpus = ri.Corpus(treebank(tmp_path / "a.conllu", [["cats", "purr"], ["dogs", "bark"]]), **options)
+    tag = "_X" if "pos" in options else ""
+    assert [place[1:] for place in corpus.lines(f"bark{tag}")] == [(5, f"dogs{tag} bark{tag}")]
+
+
+def test_a_long_field_is_read_without_changing_the_limit_of_the_csv_module(tmp_path):
+    limit = csv.field_size_limit()
+    path = write(tmp_path / "a.csv", as_csv([["id", "body"], [1, "word " * limit]]))
+    assert tokens_of(path) == [["word"] * limit]
+    assert csv.field_size_limit() == limit
 
 
 def test_a_text_in_memory_or_in_json_has_one_line_number(tmp_path):

@@ -98,6 +98,8 @@ class _Finder:
 
     def in_texts(self, texts: list[Text]) -> Iterator[Line]:
         """Scan everything at once, and then once more, slowly, only around the hits."""
+        if not texts:
+            return
         texts = [text._replace(data=text.data + b"\n") for text in texts]
         ids = self._encoder.encode_texts(texts)
         hits = self._find_hits(ids)
