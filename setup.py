@@ -17,8 +17,9 @@ from setuptools.errors import CompileError, LinkError
 NATIVE = Path("ri/_native")
 CHECKED = os.environ.get("RI_CHECKED") == "1"
 GENERATED = Path("build/checked" if CHECKED else "build/cython")
-RUNTIME = "ri._native._cython_runtime"
+RUNTIME = "ri._native._cython_runtime"  # Cython's support code, compiled once and shared by all modules
 
+# These are compiled for plain x86-64 and for each variant. ri/_native/__init__.py chooses among the builds.
 VECTORISED = [NATIVE / "text/scanner.pyx", NATIVE / "search/cosines.pyx", NATIVE / "training/sgd.pyx"]
 AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vnni", "-mprefer-vector-width=512"]
@@ -53,6 +54,7 @@ def module_name(source):
 
 
 def extensions():
+    """Every .pyx file as a module, and the vectorised ones again for each instruction set."""
     yield extension(RUNTIME, [])
     for source in sorted(Path("ri").rglob("*.pyx")):
         yield extension(module_name(source), [source])
@@ -68,6 +70,8 @@ def extensions():
 
 
 class BuildExt(build_ext):
+    """Compiles in parallel and with OpenMP if the compiler has it, and then writes ri.h."""
+
     def build_extensions(self):
         self.parallel = self.parallel or os.cpu_count()
         if os.environ.get("RI_OPENMP") != "0" and self.has_openmp():
@@ -89,6 +93,7 @@ class BuildExt(build_ext):
         (folder / "ri.h").write_text(HEADER % ((GENERATED / "ri/_core_api.h").read_text(), version))
 
     def has_openmp(self):
+        """Whether a program that calls OpenMP 5.0 compiles and links."""
         with tempfile.TemporaryDirectory() as folder:
             probe = Path(folder, "probe.c")
             probe.write_text("#include <omp.h>\nint main(void) { return omp_pause_resource_all(1); }\n")

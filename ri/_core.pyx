@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_
 
 from ri._native.common.arrays cimport uint8_data
 from ri._native.common.hashing cimport draw, hash_text, mix
-from ri._native.counts.row_writer cimport add_side
+from ri._native.counts.window cimport add_window_side
 from ri._native.search.c_api_types cimport CosinesKernel, RadiusCountsKernel
 from ri._native.search.ternary cimport add_ternary
 
@@ -81,8 +81,8 @@ cdef api int64_t ri_count_windows(
         left_width = min(left, place)
         right_width = min(right, length - place - 1)
         # NULL and 1 say that a word is the same context wherever it stands in the window.
-        distinct = add_side(ids + place, -1, left_width, left_amounts, NULL, 1, sums, touched, distinct)
-        distinct = add_side(ids + place, 1, right_width, right_amounts, NULL, 1, sums, touched, distinct)
+        distinct = add_window_side(ids + place, -1, left_width, left_amounts, NULL, 1, sums, touched, distinct)
+        distinct = add_window_side(ids + place, 1, right_width, right_amounts, NULL, 1, sums, touched, distinct)
     return distinct
 
 

@@ -18,6 +18,7 @@ def simd(request):
 
 @pytest.fixture(scope="session")
 def shared():
+    """The folder of reference corpora and test sets."""
     if not SHARED.is_dir():
         pytest.skip("needs the reference data in ../shared")
     return SHARED
@@ -31,16 +32,19 @@ def school(shared):
 
 @pytest.fixture(scope="session")
 def planted():
+    """Documents about six topics, as lists of words."""
     return planted_documents()
 
 
 @pytest.fixture(scope="session")
 def space(planted):
+    """The default space of the planted documents."""
     return ri.build(planted)
 
 
 @pytest.fixture(scope="session")
 def text_file(planted, tmp_path_factory):
+    """The planted documents, one on each line."""
     path = tmp_path_factory.mktemp("corpus") / "planted.txt"
     path.write_text("\n".join(map(" ".join, planted)))
     return path
@@ -48,6 +52,7 @@ def text_file(planted, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def model(space, tmp_path_factory):
+    """The path of the saved `space`. Tests share it, so copy it before changing it."""
     path = tmp_path_factory.mktemp("model") / "planted.ri"
     ri.save(space, path)
     return path
@@ -55,6 +60,8 @@ def model(space, tmp_path_factory):
 
 @pytest.fixture
 def run():
+    """A function that runs the command in this process, and checks its exit status."""
+
     def run(*arguments, status=0, input=None):
         result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
         assert result.exit_code == status, result.output

@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 import ri
 
 PAIRS = [("sea1", "sea2", 9.5), ("Sea1", "law1", 1.25), ("sky1", "sky2", 8), ("sky1", "town3", 2), ("no", "sea1", 5)]
-LAYOUTS = {
+LAYOUTS = {  # the top of a file, and the form of each line
     "spaces": ("", "{} {} {}\n"),
     "comments": ("# A test\n# Word 1\tWord 2\tScore\n", "{}\t{}\t{}\t\r\n\r\n"),
     "header": ("\ufeffWord 1,Word 2,Human (mean)\n", '"{}",{},{}\r'),
@@ -30,29 +30,45 @@ def write(folder, text, name="test.txt"):
 def test_rated_pairs(space, tmp_path, layout):
     head, line = LAYOUTS[layout]
     text = head + "".join(line.format(*pair) for pair in PAIRS)
-    found = ri.evaluate(space, write(tmp_path, text.replace(".", ",") if layout == "title" else text))
-    expected = spearmanr([space.similarity(a, b) for a, b, _ in PAIRS[:4]], [pair[2] for pair in PAIRS[:4]])[0]
-    assert (found.kind, found.coverage, found.score) == ("similarity", 0.8, pytest.approx(expected))
+    if layout == "title":
+        text = text.replace(".", ",")  # a spreadsheet that saves with semicolons has decimal commas
+    found = ri.evaluate(space, write(tmp_path, text))
+
+    covered = PAIRS[:4]
+    cosines = [space.similarity(a, b) for a, b, _ in covered]
+    ratings = [rating for _, _, rating in covered]
+    assert (found.kind, found.coverage) == ("similarity", 0.8)
+    assert found.score == pytest.approx(spearmanr(cosines, ratings).statistic)
     assert found.interval[0] < found.score <= found.interval[1]
+
+
+def brute_force_answers(cosines, a, b, c):
+    """The rows that 3CosAdd and 3CosMul give for "a is to b as c is to what?"."""
+    by_addition = cosines[b] - cosines[a] + cosines[c]
+    by_multiplication = (1 + cosines[b]) * (1 + cosines[c]) / (1.000002 + cosines[a])
+    scores = np.array([by_addition, by_multiplication])
+    scores[:, [a, b, c]] = -np.inf
+    return np.nanargmax(scores, axis=1)
 
 
 @pytest.mark.parametrize("dense", [True, False])
 def test_analogies_equal_brute_force(simd, space, tmp_path, dense):
+    """The key of every third question is the answer of 3CosMul, and that of the others is the answer of 3CosAdd."""
     rng = np.random.default_rng(0)
     if dense:
         space = ri.Space.from_vectors([f"w{i}" for i in range(700)], rng.normal(size=(700, 20)))
-    cosines, lines, hits = all_cosines(space.vectors()), [": all of them"], []
-    for i in range(200):
+    cosines = all_cosines(space.vectors())
+    lines = [": all of them"]
+    hits = []
+    for question in range(200):
         a, b, c = rng.choice(space._storage.nonzero(), 3, replace=False)
-        scores = np.array(
-            [cosines[b] - cosines[a] + cosines[c], (1 + cosines[b]) * (1 + cosines[c]) / (1.000002 + cosines[a])]
-        )
-        scores[:, [a, b, c]] = -9
-        answers = np.nanargmax(scores, axis=1)
-        hits.append(answers == answers[int(i % 3 == 0)])
-        lines.append(" ".join(space.words[row] for row in (a, b, c, answers[int(i % 3 == 0)])))
+        by_addition, by_multiplication = brute_force_answers(cosines, a, b, c)
+        key = by_multiplication if question % 3 == 0 else by_addition
+        hits.append([by_addition == key, by_multiplication == key])
+        lines.append(" ".join(space.words[row] for row in (a, b, c, key)))
     found = ri.evaluate(space, write(tmp_path, "\n".join(lines)))
-    assert (found.score, found.parts[0].mul) == tuple(np.mean(hits, axis=0)) and 0.6 < found.score < 1
+    assert [found.score, found.parts[0].mul] == np.mean(hits, axis=0).tolist()
+    assert 0.6 < found.score < 1
 
 
 @pytest.mark.parametrize(
@@ -120,13 +136,19 @@ def test_categories_with_long_names_are_no_thesaurus(space, tmp_path):
 
 
 def test_ties_do_not_favour_the_first_option(tmp_path):
-    assert ri.evaluate(ri.Space.from_vectors("vwxyz", np.eye(5)), write(tmp_path, "v|w|x|y|z")).score == 0.25
+    orthogonal = ri.Space.from_vectors("vwxyz", np.eye(5))
+    assert ri.evaluate(orthogonal, write(tmp_path, "v|w|x|y|z")).score == 0.25
 
 
-def test_categories_and_relations(space, tmp_path):
+def test_categories(space, tmp_path):
     rows = "".join(f"{i},{topic},{topic}{i}\n" for topic in TOPICS for i in range(5))
-    found = ri.evaluate(space, write(tmp_path, f",category,word\n{rows}9,sea,law9\n9,sea,\n"))
+    misplaced_word = "9,sea,law9\n"
+    no_word = "9,sea,\n"
+    found = ri.evaluate(space, write(tmp_path, ",category,word\n" + rows + misplaced_word + no_word))
     assert (found.kind, found.score) == ("categories", 30 / 31)
+
+
+def test_relations(space, tmp_path):
     rows = "".join(f"sea{i}\tSynonym\tsea{i + 1}\nsea{i}\tAntonym\tlaw{i}\n" for i in range(5))
     found = ri.evaluate(space, write(tmp_path, rows))
     assert (found.kind, found.score, found.parts[1].relation) == ("relations", 1, "Antonym")
@@ -161,20 +183,17 @@ def test_models_side_by_side(run, model, space, tmp_path):
 
 def test_published_sets_score_as_in_gensim(shared):
     gensim = pytest.importorskip("gensim", reason="needs the bench extra")
-    space, folder = (
-        ri.build(shared / "data/corpora/school.txt.xz", ri.SVD(dim=50, min_count=30)),
-        shared / "data/eval",
-    )
+    space = ri.build(shared / "data/corpora/school.txt.xz", ri.SVD(dim=50, min_count=30))
+    folder = shared / "data/eval"
     found = {each.test: each for each in ri.evaluate(space, folder)}
-    assert (
-        len(found) == 20
-        and len({found[name].score for name in ("combined.csv", "combined.tab", "wordsim353.tsv")}) == 1
-    )
+    assert len(found) == 20
+    wordsim = found["wordsim353.tsv"]
+    assert found["combined.csv"].score == found["combined.tab"].score == wordsim.score
+
     vectors = gensim.models.KeyedVectors(50)
     vectors.add_vectors(space.words, space.vectors())
-    _, (rho, _), missing = vectors.evaluate_word_pairs(folder / "wordsim353/wordsim353.tsv")
-    assert (found["wordsim353.tsv"].score, found["wordsim353.tsv"].coverage) == pytest.approx(
-        (rho, 1 - missing / 100), abs=1e-4
-    )
-    accuracy = vectors.evaluate_word_analogies(folder / "google/questions-words.txt")[0]
+    _, (rho, _), percent_missing = vectors.evaluate_word_pairs(folder / "wordsim353/wordsim353.tsv")
+    assert wordsim.score == pytest.approx(rho, abs=1e-4)
+    assert wordsim.coverage == pytest.approx(1 - percent_missing / 100, abs=1e-4)
+    accuracy, _ = vectors.evaluate_word_analogies(folder / "google/questions-words.txt")
     assert found["questions-words.txt"].score == pytest.approx(accuracy, abs=3e-4)

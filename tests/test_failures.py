@@ -43,7 +43,7 @@ def interrupt_at(batch, monkeypatch):
         if next(reported) == batch:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Resources, "progress_bar", lambda *arguments: nullcontext(advance))
+    monkeypatch.setattr(Resources, "progress_bar", lambda *arguments, **keywords: nullcontext(advance))
 
 
 def is_interrupted(operation, space, folder):

@@ -16,7 +16,7 @@ DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _empty_with_headroom(size: int) -> np.ndarray:
-    """`size` bytes, with half as many unused ones before them for `SpillBuffer.overwrite` to grow into."""
+    """`size` bytes, with half as many unused ones before them for `reuse_memory_of` to grow into."""
     headroom = size // 2 // HEADROOM_STEP * HEADROOM_STEP
     return np.empty(headroom + size, np.uint8)[headroom:]
 
@@ -48,7 +48,7 @@ class SpillBuffer:
         self._memory = _empty_with_headroom(min(expected, budget))  # all the bytes or, with a file, the next ones
         self._file: IO[bytes] | None = None
 
-    def overwrite(self, source: np.ndarray, growth: int) -> None:
+    def reuse_memory_of(self, source: np.ndarray, growth: int) -> None:
         """Write over the result of an earlier buffer, if that has the headroom, since fresh memory is slow.
 
         This is for a caller that reads `source` from start to end, and writes a copy that is longer by at

@@ -8,7 +8,8 @@ import click
 
 import ri
 from ri.cli.common import force_option, json_option, memory_option, model_output_option, on_terminal, threads_option
-from ri.cli.method_options import corpus_from, corpus_options, method_from, method_options, option_files
+from ri.cli.corpus_options import corpus_from, corpus_options
+from ri.cli.method_options import method_from, method_options, option_files
 from ri.cli.outputs import check_output, model_lock
 from ri.cli.save_model import save_and_report
 from ri.methods.dask_build import connect

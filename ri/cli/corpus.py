@@ -7,7 +7,7 @@ import click
 
 from ri._support.table import printable, to_json
 from ri.cli.common import json_option, show
-from ri.cli.method_options import corpus_from, corpus_options
+from ri.cli.corpus_options import corpus_from, corpus_options
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""The command that scores models."""
+"""`ri evaluate`: score models on test sets."""
 
 import os
 from collections.abc import Callable

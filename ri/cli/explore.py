@@ -8,7 +8,7 @@ import click
 
 import ri
 from ri.cli.common import stacked
-from ri.cli.method_options import corpus_from, corpus_options
+from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.corpus.corpus import as_corpus
 
 LARGEST_PORT = 65535

@@ -9,7 +9,7 @@ import numpy as np
 import ri
 from ri._support.files import suffixes
 from ri.cli.common import force_option, json_option, on_terminal, say, show, threads_option
-from ri.cli.method_options import corpus_from, corpus_options
+from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.cli.outputs import check_output, write_derived_file
 from ri.geometry.surveys import LARGEST_UNSAMPLED
 from ri.space.space import Space

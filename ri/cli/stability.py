@@ -6,7 +6,8 @@ import click
 
 import ri
 from ri.cli.common import json_option, k_option, on_terminal, show, threads_option
-from ri.cli.method_options import corpus_from, corpus_options, method_from, method_options
+from ri.cli.corpus_options import corpus_from, corpus_options
+from ri.cli.method_options import method_from, method_options
 
 
 @click.command()

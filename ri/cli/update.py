@@ -9,7 +9,7 @@ import numpy as np
 
 import ri
 from ri.cli.common import force_option, json_option, memory_option, on_terminal, stacked, threads_option
-from ri.cli.method_options import corpus_from, corpus_options
+from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.cli.outputs import check_output, model_lock
 from ri.cli.save_model import save_and_report
 from ri.corpus.corpus import Corpus

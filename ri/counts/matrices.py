@@ -107,7 +107,7 @@ def write_rows(
     row_bytes = np.zeros(len(costs), np.int64)
     buffer = resources.spill_buffer(expected=int(running_cost[-1]) * cell_bytes)
     if growth is not None:
-        buffer.overwrite(inputs[0], growth * cell_bytes)
+        buffer.reuse_memory_of(inputs[0], growth * cell_bytes)
 
     cells_per_thread = min(BATCH_CELLS, resources.array_budget // (BUDGET_PER_CELL * resources.threads))
     for start, stop in resources.batches(title, running_cost, cells_per_thread):

@@ -1,4 +1,4 @@
-"""ri.evaluate: scoring a space on test sets."""
+"""`ri.evaluate`: scoring a space on test sets."""
 
 import os
 from collections.abc import Iterable
@@ -96,7 +96,7 @@ def evaluate(
     >>> result = ri.evaluate(space, "pairs.txt")
     >>> result
     test       measure   score  95% interval     coverage
-    pairs.txt  Spearman  0.900  -0.170 to 0.996  83%
+    pairs.txt  Spearman  0.900  -0.169 to 0.996  83%
     >>> result.kind, result.covered, result.items
     ('similarity', 5, 6)
     """

@@ -5,7 +5,6 @@ from libc.stdlib cimport realloc
 
 from ri._native.common.cache cimport CACHE_LINE_BYTES
 from ri._native.counts.accumulator cimport Accumulator
-from ri._native.counts.window cimport add_window_side as add_side  # no-cython-lint: `ri._core` cimports it from here
 
 # What `write_row` gives. The failures are bits, so that those of several threads can be combined.
 cdef enum:

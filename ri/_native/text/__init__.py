@@ -1,1 +1,1 @@
-"""Step 1: from UTF-8 text to token ids."""
+"""The kernels that go from UTF-8 text to token ids."""
