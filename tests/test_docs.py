@@ -11,7 +11,7 @@ from helpers import ROOT
 import ri
 from ri.cli import main
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "bench/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OPTIONS = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
 
 
@@ -36,6 +36,14 @@ def test_commands_parse():
     assert len(lines) > 20
     for name, *arguments in (shlex.split(line, comments=True) for line in lines):
         assert main.get_command(click.Context(main), name).make_context(name, arguments).params
+
+
+def test_the_files_that_the_architecture_names_exist():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    paths = re.findall(r"`(\w+/[\w/]+\.(?:py|pyx|pxd|pxi))`", page)
+    assert len(paths) > 20
+    folders = [ROOT, ROOT / "ri", ROOT / "ri/_native"]
+    assert [path for path in paths if not any((folder / path).exists() for folder in folders)] == []
 
 
 def test_links_lead_somewhere():

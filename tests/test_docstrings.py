@@ -2,10 +2,12 @@
 
 import doctest
 import inspect
+import re
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from helpers import ROOT
 from numpydoc.docscrape import NumpyDocString
 from public_api import fields_of, function_of, public_names
 
@@ -44,6 +46,13 @@ def parameters_of(value):
 def test_the_walk_finds_methods_and_results():
     names = {each.name.rpartition(".")[2] for each in NAMES}
     assert {"build", "neighbors", "Neighbor", "Explanation", "Share", "paper", "word_map", "serve"} <= names
+
+
+def test_the_api_reference_lists_every_function_and_class():
+    listed = re.findall(r"~(ri\.\S+)", (ROOT / "docs/api.rst").read_text("utf-8"))
+    class_names = {each.name for each in NAMES if inspect.isclass(each.value)}
+    not_members = [each.name for each in NAMES if each.name.rpartition(".")[0] not in class_names]
+    assert sorted(listed) == sorted(not_members)
 
 
 @each_of(NAMES)
