@@ -31,4 +31,4 @@ def paper_space(path, dim=10_000, nonzeros=10, min_count=10, stop_contexts=100):
     contexts = words[stop_contexts:]
     counts = (following + following.T)[words][:, contexts]
     del following
-    return (counts @ index_vectors(len(contexts), dim, nonzeros)).toarray()
+    return counts @ index_vectors(len(contexts), dim, nonzeros)  # left sparse, as ri makes no dense matrix either

@@ -14,6 +14,11 @@ default_role = "py:obj"  # `build` in a docstring links to that function
 autodoc_typehints = "none"  # the docstrings give the types in words
 numpydoc_show_class_members = False  # templates/autosummary/class.rst lists them
 
+# Or else Angles and angles would be one file on a disk that ignores case.
+autosummary_filename_map = {
+    f"ri.geometry.{name}": f"ri.geometry.{name}-class" for name in ri.geometry.__all__ if name[0].isupper()
+}
+
 html_theme = "furo"
 html_title = f"ri {release}"
 html_show_copyright = False

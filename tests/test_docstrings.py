@@ -49,7 +49,7 @@ def test_the_walk_finds_methods_and_results():
 
 
 def test_the_api_reference_lists_every_function_and_class():
-    listed = re.findall(r"~(ri\.\S+)", (ROOT / "docs/api.rst").read_text("utf-8"))
+    listed = [f"ri.{name}" for name in re.findall(r"~(\S+)", (ROOT / "docs/api.rst").read_text("utf-8"))]
     class_names = {each.name for each in NAMES if inspect.isclass(each.value)}
     not_members = [each.name for each in NAMES if each.name.rpartition(".")[0] not in class_names]
     assert sorted(listed) == sorted(not_members)

@@ -7,6 +7,7 @@ import pytest
 
 import ri
 from ri._native.formats.decimals import format_rows
+from ri.io.export import FORMATS
 
 
 def as_text(values, separator):
@@ -25,6 +26,15 @@ def test_any_float_is_written_exactly():
 
 def test_floats_are_written_briefly():
     assert as_text([0, -0.1, 12.5, 100, 1e-7], "\t") == b"0\t-0.1\t12.5\t1e+02\t1e-07"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_replaces_an_earlier_one(tmp_path, format):
+    path = tmp_path / "vectors"
+    ri.export(ri.Space.from_vectors(["north", "east"], [[0, 1], [1, 0]]), path, format)
+    earlier = path.read_bytes()
+    ri.export(ri.Space.from_vectors(["north", "east"], [[0, 2], [2, 0]]), path, format)
+    assert path.read_bytes() != earlier
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_an_open_file_gets_the_bytes_that_save_writes(space, model):
 
 @pytest.fixture(scope="module")
 def large_space():
-    """Its vectors fill several slabs, which are written in the background."""
+    """Its vectors fill several chunks, which are written in the background."""
     vectors = np.random.default_rng(0).normal(size=(3000, 1000))
     return ri.Space.from_vectors(map(str, range(len(vectors))), vectors)
 
@@ -76,6 +76,11 @@ def test_a_model_that_went_through_a_pipe_is_whole_and_aligned(large_space, tmp_
     loaded = ri.load(tmp_path / "a.ri")
     assert_same(loaded, large_space)
     assert loaded._storage.values.ctypes.data % 64 == 0
+
+
+def test_a_model_in_a_pipe_is_not_called_damaged(model):
+    with subprocess.Popen(["cat", model], stdout=subprocess.PIPE) as cat, pytest.raises(ValueError, match="is a pipe"):
+        ri.load(f"/dev/fd/{cat.stdout.fileno()}")
 
 
 def test_a_write_that_fails_in_the_background_is_reported(large_space, tmp_path):

@@ -110,6 +110,11 @@ def test_many_threads_query_one_space(model):
         assert len({repr(explanation) for explanation in explanations}) == 1
 
 
+def test_combine_takes_a_single_vector_as_it_takes_a_single_word(space):
+    vector = space["sea1"]
+    assert space.combine(vector) == space.combine([vector])
+
+
 def test_nothing_that_a_space_hands_out_changes_it(planted):
     space = ri.build(planted, ri.Counts())
 

@@ -101,8 +101,11 @@ def check_writable(path: PathLike) -> None:
 def atomic_write(path: PathLike, permissions: int = ANYONE) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is complete and on disk. Others get at most `permissions`."""
     if _is_stream(path):
-        with open(path, "wb") as file:
-            yield file
+        try:
+            with open(path, "wb") as file:
+                yield file
+        except OSError as error:
+            raise _cannot_write(path, error) from None
         return
     target = _real_target(path)
     temporary = _temporary_name(target)

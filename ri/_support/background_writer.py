@@ -13,7 +13,7 @@ SMALLEST_HANDED_OVER = 1 << 20  # bytes; less is written at once, so that a smal
 class BackgroundWriter:
     """Stands in for a new binary file or a pipe.
 
-    A large write returns before it is done, so its data must not change. Its error is raised by the next call.
+    A large write to a file returns before it is done, so its data must not change. The next call raises its error.
     """
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -28,7 +28,8 @@ class BackgroundWriter:
 
     def write(self, data: bytes) -> int:
         self._wait()
-        if len(data) < SMALLEST_HANDED_OVER:
+        can_stall = not self._file.seekable()  # as a pipe does, and Ctrl-C reaches only this thread
+        if len(data) < SMALLEST_HANDED_OVER or can_stall:
             self._file.write(data)
         else:
             from concurrent.futures import ThreadPoolExecutor  # slow to import, for the sake of `logging`

@@ -8,6 +8,8 @@ import numpy as np
 
 from ri._support.machine import memory_size
 
+FLOAT32_BYTES = np.dtype(np.float32).itemsize
+
 DECIMAL_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 BINARY_UNITS = {"ki": 2**10, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 UNITS = DECIMAL_UNITS | BINARY_UNITS

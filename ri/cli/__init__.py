@@ -41,7 +41,7 @@ COMMANDS = {
 }
 ALIASES = {"neighbours": "neighbors"}
 
-# What the user can put right. Any other exception is a bug, and keeps its traceback.
+# What the user can put right, though of KeyErrors only UnknownWord. Anything else is a bug, and keeps its traceback.
 USER_ERRORS = (ValueError, KeyError, OSError, ModuleNotFoundError, MemoryError)
 
 
@@ -97,6 +97,8 @@ class _MainGroup(click.Group):
             click.echo("\nStopped.", err=True)
             raise SystemExit(exit_status_for(signal.SIGINT)) from None
         except USER_ERRORS as error:
+            if isinstance(error, KeyError) and not isinstance(error, ri.UnknownWord):
+                raise
             from ri._support.table import printable
 
             drop_unwritable_output()

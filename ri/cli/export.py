@@ -42,7 +42,7 @@ def export(
     """Write a model's vectors to FILE, for gensim, fastText, NumPy or the TensorFlow projector."""
     path = _destination(file, output)
     check_not_an_input(path, [model])
-    if format_for(path, format) == "projector":
+    if FORMATS[format_for(path, format)].has_labels_file:
         check_not_an_input(labels_path(path), [model])
     ri.export(
         ri.load(model),

@@ -106,11 +106,13 @@ def _click_type(spec: Field) -> tuple[Any, str | None]:
     kind = spec.metadata["kind"]
     if isinstance(kind, tuple):
         return click.Choice(kind), None
-    if kind in (int, float):
+    if kind in (int, float, bool, str):
         return kind, None
     if spec.name == "stop_words":
         return _words, "FILE|WORD,WORD"
-    return _sizes, "N[,N]"
+    if spec.name in ("window", "ngrams"):
+        return _sizes, "N[,N]"
+    raise NotImplementedError(f"the command has no way to read the option {spec.name}")
 
 
 def _click_option(name: str, default_text: str, hidden: bool = False) -> Any:

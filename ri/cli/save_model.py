@@ -12,7 +12,7 @@ from ri.space.space import Space
 
 
 def _files_remark(files_by_mode: dict[str, int]) -> str:
-    """How the files were cut into documents, as in " (2 files by line, 1 file by row)"."""
+    """How the files were cut into documents, as in " (2 files by line, 1 file by record)"."""
     if not files_by_mode:
         return ""
     phrases = []

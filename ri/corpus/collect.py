@@ -66,7 +66,7 @@ def collect_tokens(
     frequency = np.zeros(0, np.int64)
 
     with resources.progress_bar("reading", total=None, unit=" tokens") as advance:
-        for batch in encoder.runs(pieces):
+        for batch in encoder.batches(pieces):
             if len(frequency) < encoder.word_count:
                 frequency = np.pad(frequency, (0, encoder.word_count))  # which at least doubles it
             token_ids.add_frequencies(batch.ids, frequency)

@@ -53,9 +53,9 @@ class Corpus:
     format : {"auto", "text", "csv", "tsv", "jsonl", "conllu"}, default "auto"
         The format of the files. ``"auto"`` goes by each file's extension.
     tokenizer : {"words", "whitespace"} or callable, default "words"
-        ``"words"`` takes runs of letters, marks and numbers, and ``"whitespace"`` splits at white space
-        only. A function gets each document's text, in NFC and lower-cased unless ``lowercase`` is
-        false, and returns its tokens.
+        ``"words"`` takes runs of letters, marks and numbers. One apostrophe or hyphen joins two of them, as does
+        one point or comma between digits. ``"whitespace"`` splits at white space only. A function gets each
+        document's text, in NFC and lower-cased unless ``lowercase`` is false, and returns its tokens.
     lowercase : bool, default True
         Whether to lower-case the text.
     language : str, optional
@@ -274,7 +274,7 @@ class Corpus:
             return
         encoder = Encoder(self._tokenizer, threads=1)
         words = []
-        for batch in encoder.runs(self._pieces(modes=Counter())):
+        for batch in encoder.batches(self._pieces(modes=Counter())):
             words.extend(encoder.words(start=len(words)).tolist())
             yield batch.ids, words
 

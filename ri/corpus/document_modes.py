@@ -15,6 +15,9 @@ MIN_INNER_LINES = 4
 MAX_INNER_LINES_PER_BLANK = 30
 MIN_WIDTH = 30  # characters
 MAX_WIDTH = 132
+SHORTEST_FULL_LINE = 0.8  # times the width
+LONGEST_FULL_LINE = 1.1
+SPARE_CHARACTERS = 2  # since in a narrow text one word is a large share of a line
 MIN_FULL_SHARE = 0.6  # of the inner lines, that are about as long as the width
 MAX_FINISHED_SHARE = 0.5  # of the full lines, that end a sentence
 SENTENCE_ENDS = (".", "!", "?", "。")
@@ -23,7 +26,8 @@ CLOSING_MARKS = "\"'”’)"
 
 def _is_full(line: str, width: int) -> bool:
     """Whether a line has the width, give or take the word that did or did not fit."""
-    return 0.8 * width - 2 <= len(line) <= 1.1 * width
+    shortest = SHORTEST_FULL_LINE * width - SPARE_CHARACTERS
+    return shortest <= len(line) <= LONGEST_FULL_LINE * width
 
 
 def _ends_sentence(line: str) -> bool:

@@ -49,7 +49,7 @@ class Encoder:
 
     @property
     def skipped(self) -> int:
-        """The number of runs so far that were too long to be words."""
+        """The number of runs of letters so far that were too long to be words."""
         return self._scanner.skipped
 
     def words(self, start: int = 0) -> StringArray:
@@ -61,7 +61,7 @@ class Encoder:
         """The ids of some words as they stand. Those that are new get one."""
         return StringArray.from_strings(words).ids_in(self._scanner.words)
 
-    def runs(self, pieces: Iterable[Piece]) -> Iterator[Batch]:
+    def batches(self, pieces: Iterable[Piece]) -> Iterator[Batch]:
         """The ids of all the pieces, a batch at a time."""
         texts: list[Text] = []
         size = 0

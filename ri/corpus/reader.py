@@ -17,17 +17,17 @@ from ri.corpus.text_pieces import read_chunks, read_small_files, read_string
 from ri.corpus.tokenizer import Tokenizer
 
 DOCUMENTS = ("auto", "line", "paragraph", "file")
-FORMATS = ("auto", "text", "csv", "tsv", "jsonl", "conllu")
-FORMAT_OF_EXTENSION = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".conllu": "conllu",
-    ".conll": "conllu",
+
+# Text and CoNLL-U have readers of their own. Any other format holds records, and is in `tables.RECORD_FORMATS` too.
+EXTENSIONS_OF_FORMAT = {
+    "text": (),  # and every extension that is not listed
+    "csv": (".csv",),
+    "tsv": (".tsv", ".tab"),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "conllu": (".conllu", ".conll"),
 }
+FORMATS = ("auto", *EXTENSIONS_OF_FORMAT)
+FORMAT_OF_EXTENSION = {extension: name for name, extensions in EXTENSIONS_OF_FORMAT.items() for extension in extensions}
 
 # Small files of plain text are each read with one call, and cut into pieces many at a time.
 PLAIN_EXTENSIONS = (".txt", ".md")
@@ -114,9 +114,11 @@ class Reader:
 
     def _read_text(self, chunks: Iterator[bytes], name: str, modes: Counter[str]) -> Iterator[Text]:
         if self.column is not None:
+            from ri.corpus.tables import RECORD_FORMATS
+
             raise ValueError(
                 f"{name} is plain text, which has no column {self.column!r}; leave it out, or say what "
-                "it is with format= or --format (csv, tsv, jsonl)"
+                f"it is with format= or --format ({', '.join(RECORD_FORMATS)})"
             )
         return read_chunks(chunks, name, self.documents, modes)
 
@@ -131,18 +133,12 @@ class Reader:
     def _read_records(
         self, chunks: Iterator[bytes], name: str, file_format: str, modes: Counter[str]
     ) -> Iterator[Text]:
-        from ri.corpus.tables import read_json_lines, read_table
+        from ri.corpus.tables import RECORD_FORMATS
 
         modes["record"] += 1
-        lines = decoded_lines(chunks, name)
-        is_json = file_format == "jsonl"
-        if is_json:
-            records = read_json_lines(lines, name, self.column)
-        else:
-            has_tabs = file_format == "tsv"
-            records = read_table(lines, name, self.column, has_tabs)
-        for line, text in records:
-            yield from read_string(text, name, self.documents, line, one_line=is_json)
+        record_format = RECORD_FORMATS[file_format]
+        for line, text in record_format.read(decoded_lines(chunks, name), name, self.column):
+            yield from read_string(text, name, self.documents, line, one_line=record_format.one_line)
 
     def read_items(self, items: Iterable[Any], tokenizer: Tokenizer, modes: Counter[str]) -> Iterator[Piece]:
         """The pieces of an iterable of strings, token lists or Path objects. Item 1 counts as line 1."""

@@ -1,10 +1,13 @@
-"""Text in one field of a table: CSV, TSV and JSON Lines. Each record is one document."""
+"""Text in one field of a table: CSV, TSV and JSON Lines. Each record is one document.
+
+`RECORD_FORMATS`, at the end, has the reader of each format.
+"""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ri.corpus.delimited import (
     SAMPLE_LINES,
@@ -114,9 +117,11 @@ def read_table(lines: Iterator[str], name: str, column: str | None, tabs: bool) 
         width = len(header)
         line = header_line + reader.line_num
         for cells in reader:
+            has_text_column = index < len(cells)
+            is_too_wide = len(cells) > width and count_filled(cells[width:]) > 0
             if width == 1 and not cells:  # how a spreadsheet saves an empty cell of its only column
                 yield line, ""
-            elif index < len(cells) and (len(cells) <= width or not count_filled(cells[width:])):
+            elif has_text_column and not is_too_wide:
                 if cells != header:  # which is repeated where exports were joined
                     yield line, cells[index]
             elif count_filled(cells):
@@ -167,3 +172,17 @@ def read_json_lines(lines: Iterator[str], name: str, column: str | None) -> Iter
             yield number, ""
         else:
             raise ValueError(f"{name}, line {number}: {key!r} is {text!r:.40}, not text; choose another column")
+
+
+class RecordFormat(NamedTuple):
+    """A format in which each record has one text."""
+
+    read: Callable[[Iterator[str], str, str | None], Iterator[Record]]  # takes the lines, the file's name and `column`
+    one_line: bool = False  # whether a text is on one line of the file, whatever line breaks it holds
+
+
+RECORD_FORMATS = {
+    "csv": RecordFormat(partial(read_table, tabs=False)),
+    "tsv": RecordFormat(partial(read_table, tabs=True)),
+    "jsonl": RecordFormat(read_json_lines, one_line=True),
+}

@@ -5,7 +5,7 @@ context, and names the `Form` in which a kernel combines those with each count. 
 listed in `ri/_native/counts/weighting.pyx`.
 
 To add a weighting, write its function, enter it in the table at the end of this file, and add its
-name to `ri.counts.options.WEIGHTINGS`.
+name to `ri.counts.options.WEIGHTINGS`. tests/test_weightings.py then wants its formula in plain NumPy.
 
 In the formulas below n is a count, R and C are the sums of its row and column, N is the total, and
 f is a frequency in the corpus. They are those of docs/methods.md.

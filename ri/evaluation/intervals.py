@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-Z_95 = 1.96  # a normal variable lies within this many standard deviations of its mean 95% of the time
+from ri.geometry.intervals import Z_95
+
 ALMOST_ONE = 1 - 1e-12  # keeps the Fisher transform of a perfect correlation finite
 
 Interval = tuple[float, float]

@@ -16,6 +16,7 @@ from ri.explorer.parameters import ChosenSpace, CountLimit, RowLimit, TableForma
 from ri.explorer.responses import table_response
 from ri.space.space import Neighbor, Space
 
+DEFAULT_ROWS = 15  # static/views.js shows it in an empty field
 STRIP_CELLS = 1000  # the most that a page draws of a vector
 EXPLANATION_COLUMNS = ("context", "share", "count_a", "count_b")
 
@@ -107,7 +108,7 @@ def word(space: ChosenSpace, word: Word) -> Any:
 def neighbors(
     space: ChosenSpace,
     word: Word,
-    k: RowLimit = 15,
+    k: RowLimit = DEFAULT_ROWS,
     min_count: CountLimit = None,
     max_count: CountLimit = None,
     pos: str | None = None,
@@ -134,7 +135,11 @@ def filaments(space: ChosenSpace, word: Word, k: RowLimit = 30, format: TableFor
 
 @router.get("/contexts")
 def contexts(
-    space: ChosenSpace, word: Word, k: RowLimit = 15, relation: str | None = None, format: TableFormat = "json"
+    space: ChosenSpace,
+    word: Word,
+    k: RowLimit = DEFAULT_ROWS,
+    relation: str | None = None,
+    format: TableFormat = "json",
 ) -> Response:
     """What a word typically occurs with."""
     typical = space.contexts(word, k, relation=relation, threads=1)
@@ -148,7 +153,7 @@ def similarity(space: ChosenSpace, a: Word, b: Word) -> Any:
 
 
 @router.get("/explain")
-def explain(space: ChosenSpace, a: Word, b: Word, k: RowLimit = 15, format: TableFormat = "json") -> Response:
+def explain(space: ChosenSpace, a: Word, b: Word, k: RowLimit = DEFAULT_ROWS, format: TableFormat = "json") -> Response:
     """The shares of the cosine. The last row is their sum."""
     explanation = space.explain(a, b, k, threads=1)
     records = [dict(zip(EXPLANATION_COLUMNS, row, strict=True)) for row in explanation.rows()]
@@ -157,7 +162,7 @@ def explain(space: ChosenSpace, a: Word, b: Word, k: RowLimit = 15, format: Tabl
 
 @router.get("/calculate")
 def calculate(
-    space: ChosenSpace, plus: Terms, minus: Terms, k: RowLimit = 15, format: TableFormat = "json"
+    space: ChosenSpace, plus: Terms, minus: Terms, k: RowLimit = DEFAULT_ROWS, format: TableFormat = "json"
 ) -> Response:
     """The words nearest to a sum and difference of words."""
     nearest = space.combine(plus, minus, k, threads=1)

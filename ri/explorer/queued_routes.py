@@ -17,6 +17,7 @@ from ri.explorer.survey_cache import SurveyCache
 from ri.space.space import Space
 
 MapFormat = Literal["json", "csv", "svg", "png", "pdf"]
+DEFAULT_MAPPED_NEIGHBORS = 40  # static/views.js shows it in an empty field
 PICTURE_MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
 router = APIRouter()
@@ -72,7 +73,7 @@ async def word_map(
     request: Request,
     space: ChosenSpace,
     word: Words,
-    k: RowLimit = 40,
+    k: RowLimit = DEFAULT_MAPPED_NEIGHBORS,
     method: Literal["tsne", "pca"] = "tsne",
     format: MapFormat = "json",
 ) -> Response:

@@ -48,6 +48,9 @@ class Angles(Summary):
 
     Angles are in degrees, and a radius is rounded to 0.1 degree.
 
+    It keeps the vectors for `curve`, so a pickle of it, or of a `Survey` or `Baseline`, holds them too.
+    To share the result alone, share its tables.
+
     Examples
     --------
     >>> angles = ri.geometry.angles(ri.geometry.homogeneous(500, 10))

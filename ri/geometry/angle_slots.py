@@ -12,13 +12,14 @@ import numpy as np
 from ri import _native
 from ri._support.checks import check_float
 
-GRID_STEPS_PER_DEGREE = 10
+GRID_DECIMALS = 1
+GRID_STEPS_PER_DEGREE = 10**GRID_DECIMALS
 GRID_STEP = 1 / GRID_STEPS_PER_DEGREE
 
 
 def round_radius(radius: float) -> float:
     """A user's radius, checked and put on the grid."""
-    return round(check_float("a radius", radius, 0, 180), 1)
+    return round(check_float("a radius", radius, 0, 180), GRID_DECIMALS)
 
 
 def slots_within(radius: float) -> int:

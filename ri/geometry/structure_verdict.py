@@ -93,9 +93,12 @@ def _fit_null_model(angles: Angles, ambient_dimension: int) -> NullModel:
     global_dimension = angles.global_dimension
     if global_dimension is None:
         global_dimension = math.inf
+    # With a shared cosine s, a cosine is s + (1 - s) c for the cosine c of the rest, so its variance has shrunk by
+    # (1 - s)^2. The global dimension is one over that variance.
     dimension = min(global_dimension * (1 - shared_cosine) ** 2, ambient_dimension)
     dimension = max(dimension, 2.0)
     if ambient_dimension <= FEW_DIMENSIONS and dimension >= ambient_dimension / 2:
+        # The points fill most of their few dimensions, so the peak is put down to structure.
         return NullModel(dimension=max(ambient_dimension, 2), shared_cosine=0.0)
     return NullModel(dimension, shared_cosine)
 

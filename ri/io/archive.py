@@ -21,7 +21,7 @@ from ri._support.memory import release_pages
 
 HEADER = "model.json"
 ALIGNMENT = 64  # bytes. NumPy pads the header of a .npy file to a multiple of this, so the data is aligned too.
-SLAB_BYTES = 1 << 22  # of an array, which are written at a time
+CHUNK_BYTES = 1 << 22  # of an array, which are written at a time
 NPY_HEADER_BYTES = 1024  # more than the header of any array in a model
 
 # A member of a zip is a local header, its name, some extra fields, and its content (PKWARE's APPNOTE, 4.3.7).
@@ -39,7 +39,7 @@ ADVICE: dict[int | None, str] = {
 def write_archive(file: IO[bytes], header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     """Write a header and some named arrays to an open file or pipe.
 
-    zipfile's checksum takes half as long as the writing, so each slab is written while the next is summed.
+    zipfile's checksum takes half as long as the writing, so each chunk is written while the next is summed.
     """
     with closing(BackgroundWriter(file)) as writer, zipfile.ZipFile(writer, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header, indent=1))
@@ -62,8 +62,8 @@ def _write_npy(file: IO[bytes], array: np.ndarray) -> None:
     """As `numpy.save`, but without a copy, and without keeping the pages of a spilled array in memory."""
     npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(array))
     data = array.reshape(-1).view(np.uint8)
-    for start in range(0, len(data), SLAB_BYTES):
-        file.write(data[start : start + SLAB_BYTES].data)
+    for start in range(0, len(data), CHUNK_BYTES):
+        file.write(data[start : start + CHUNK_BYTES].data)
         release_pages(array)
 
 

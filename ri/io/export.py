@@ -1,7 +1,8 @@
 """`ri.export`: writing vectors for other programs, a batch of rows at a time.
 
-All that is special to a format is its entry in `FORMATS`. To add one, write a function that writes its rows, and
-give it an entry. To read it back, add it to `READERS` in vector_files.py.
+To add a format, write a function that writes its rows, and give it an entry in `FORMATS`. See that `holds_vectors`
+in file_types.py knows such a file, so that one export may replace another. To read it back, add it to `READERS` in
+vector_files.py.
 """
 
 import os
@@ -20,7 +21,7 @@ from ri._native.formats.decimals import format_rows
 from ri._support.atomic_files import atomic_write
 from ri._support.checks import check_choice, check_int
 from ri._support.files import PathLike, open_compressed, suffixes
-from ri._support.memory import size_text
+from ri._support.memory import FLOAT32_BYTES, size_text
 from ri._support.resources import Resources
 from ri.io.file_types import check_labels_replaceable, check_replaceable, labels_path
 from ri.space.space import Space
@@ -32,7 +33,6 @@ NUMBERS_PER_BATCH = 1 << 19  # for each thread
 OPERATIONS_PER_DECIMAL = 10  # the rough cost of writing one number as text, which decides how many threads pay
 
 # For the estimate of a file's size.
-FLOAT32_BYTES = 4
 DECIMAL_BYTES = 11
 COMPRESSION_RATIO = 3
 
@@ -100,7 +100,7 @@ def _write_npz(file: IO[bytes], content: Content) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Format:
-    """All that is special to one format."""
+    """How one format is written."""
 
     write_rows: Callable[[IO[bytes], Content], None]
     bytes_per_number: int  # on average, to tell whether the file will fit on the disk

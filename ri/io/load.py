@@ -55,6 +55,8 @@ def load(path: PathLike) -> Space:
     permissions = permissions_from(path)
     with open(path, "rb") as file:
         is_zip = file.peek(len(ZIP_SIGNATURE)).startswith(ZIP_SIGNATURE)
+        if is_zip and not file.seekable():
+            raise ValueError(f"{path} is a pipe, from which a model or an archive cannot be read; save it to a file")
         space = _read_zip(path) if is_zip else _read_vector_file(file, path)
     space.origin.permissions = permissions
     return space

@@ -13,13 +13,13 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from ri._support.memory import FLOAT32_BYTES
 from ri.corpus.plain_text import CHUNK, TEXT_BYTES, whole_lines
 from ri.space.storage import MAX_DIM
 
 HEADER_LINE = re.compile(rb"\s*(?P<word_count>\d{1,18})[ \t]+(?P<dim>\d{1,18})[ \t]*(?:\r\n|\n|\r)")
 NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf|infinity)")
 
-FLOAT32_BYTES = 4
 LONGEST_WORD = 10_000  # bytes; a binary file that goes on for longer without a space is damaged
 LONGEST_LINE = 32 * MAX_DIM  # bytes that are read in search of the end of the first line
 SAMPLE_BYTES = 1024  # that tell text from binary

@@ -81,6 +81,7 @@ class CountMethod(CountOptions, Method):
     """Count, weigh, back off if that is asked for, and reduce. Subclasses give the reduction."""
 
     def _build(self, corpus: Corpus, resources: Resources) -> Space:
+        """`_read` and `_fit` in one, so that the token ids can be freed halfway."""
         stream, vocabulary_size = self._read(corpus, resources)
         corpus_counts = self._count(stream, corpus, resources)
         del stream  # the ids are as large as the counts, and are not needed again

@@ -9,7 +9,7 @@ import numpy as np
 from ri._native.counts.counting import PairCounter
 from ri._native.counts.weighting import Form
 from ri._native.text.token_ids import BREAK
-from ri._support.memory import require_memory
+from ri._support.memory import FLOAT32_BYTES, require_memory
 from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
 from ri.corpus.encoder import Encoder
@@ -24,7 +24,6 @@ TokenizerFunction = Callable[[str], Iterable[str]]
 
 NO_ROW = np.int32(-1)  # for a token that adds nothing to its text's vector
 EXPECTED_CELL_BYTES = 4  # of a packed count, to size the buffer that holds them
-FLOAT32_BYTES = 4
 
 
 def corpus_to_embed(texts: CorpusLike, function: TokenizerFunction | None, lexicon: Lexicon, origin: Origin) -> Corpus:
@@ -90,15 +89,15 @@ def _usable_tokens(
     document_offsets = [np.zeros(1, np.int64)]
     token_count = 0
 
-    for run in encoder.runs(corpus._pieces(Counter(), threads)):
+    for batch in encoder.batches(corpus._pieces(Counter(), threads)):
         new_words = encoder.words(len(row_of_id)).tolist()
         new_rows = np.array([lexicon.find(word) for word in new_words], np.int32)
         row_of_id = np.concatenate([row_of_id, np.where(is_usable[new_rows], new_rows, NO_ROW)])
 
         # BREAK is beyond every word's id, so clipping takes it to the NO_ROW at the end.
-        rows = np.append(row_of_id, NO_ROW).take(run.ids, mode="clip")
+        rows = np.append(row_of_id, NO_ROW).take(batch.ids, mode="clip")
         usable_positions = np.flatnonzero(rows >= 0)
-        break_positions = np.flatnonzero(run.ids == BREAK)
+        break_positions = np.flatnonzero(batch.ids == BREAK)
         token_rows.append(rows[usable_positions])
         document_offsets.append(token_count + np.searchsorted(usable_positions, break_positions))
         token_count += len(usable_positions)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -18,9 +19,10 @@ CANCELLED = 1e-9  # a sum of unit vectors with no element as large as this is ta
 
 
 def as_query_list(queries: Iterable[Query]) -> list[Query]:
-    """Several queries as a list. A single word stands for a list of one, and not for its letters."""
-    if isinstance(queries, str):
-        return [queries]
+    """Several queries as a list. A single word or vector stands for a list of one, and not for its elements."""
+    is_vector = isinstance(queries, np.ndarray) and queries.ndim == 1 and queries.dtype.kind in "fiu"
+    if isinstance(queries, str) or is_vector:
+        return [cast(Query, queries)]
     return list(queries)
 
 

@@ -79,8 +79,8 @@ class Space(Summary):
     frequency : numpy.ndarray or None
         How often each of `words` occurs in the corpus, as read-only int64. Vectors that came without counts have None.
     origin : Origin
-        How the space came to be. ``space.origin.losses`` is a tuple with the loss in each epoch of `SkipGram`,
-        `CBOW` or `GloVe`, and is empty for other spaces.
+        How the space came to be. It is internal, but for ``space.origin.losses``: a tuple with the loss in each
+        epoch of `SkipGram`, `CBOW` or `GloVe`, which is empty for other spaces.
 
     Examples
     --------
@@ -367,6 +367,7 @@ class Space(Summary):
         -------
         numpy.ndarray of shape (words,)
             A float32 cosine for each of `words`, the query among them. A word with a zero vector has NaN.
+            Rounding can take a cosine just past 1 or -1, so clip them before taking angles.
 
         Examples
         --------

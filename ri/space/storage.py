@@ -15,7 +15,7 @@ import numpy as np
 
 from ri import _native
 from ri._native.common.cache import aligned_zeros
-from ri._support.memory import release_pages, require_memory
+from ri._support.memory import FLOAT32_BYTES, release_pages, require_memory
 from ri._support.resources import Resources
 from ri.counts.matrices import Weights
 
@@ -26,7 +26,6 @@ MAX_DIM = 1 << 20
 SHORTEST = 1e-30  # a vector below this length has no direction that float32 can hold
 COSINE_ROUNDING = 1e-6  # between working a cosine out from one of its words and from the other
 
-FLOAT32_BYTES = 4
 BYTES_PER_NEIGHBOR = 28  # its key (8), a sorted copy of that (8), its row (8) and its cosine (4)
 
 # Rough costs, for deciding how many threads to wake.
@@ -134,7 +133,7 @@ class Storage:
     # Cosines
 
     def cosines(self, vector: np.ndarray, resources: Resources) -> np.ndarray:
-        """The cosine of a vector with every row; NaN for a zero row."""
+        """The cosine of a vector of any length, such as a sum of unit vectors, with every row; NaN for a zero row."""
         length = np.sqrt(np.square(vector, dtype=np.float64).sum())
         unit = (vector / length).astype(np.float32)
         return self.matrix().cosines(unit, resources.threads_for(self.size))

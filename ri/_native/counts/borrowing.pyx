@@ -16,7 +16,7 @@ cdef enum:
     PREFETCH_DISTANCE = 2  # donors between asking for a row and reading it
     PREFETCH_LINES = 4  # the cache lines that are asked for, from the start of that row
 
-cdef float MIN_WEIGHT = 1e-12  # only a larger weight counts as positive
+cdef float LEAST_LENT_WEIGHT = 1e-12  # a context that weighs no more is never among the strongest
 
 
 # Pointers into the arrays of a `ri.counts.matrices.Weights`.
@@ -50,7 +50,7 @@ cdef int64_t keep_strongest(const Cell* cells, int64_t count, int64_t wanted, Ce
     cdef int64_t wanted_at_threshold = wanted
 
     cdef uint32_t histogram[LEVELS]
-    cdef float largest = MIN_WEIGHT
+    cdef float largest = LEAST_LENT_WEIGHT
     cdef int64_t i
     if count > wanted:
         for i in range(count):
@@ -71,7 +71,7 @@ cdef int64_t keep_strongest(const Cell* cells, int64_t count, int64_t wanted, Ce
         # To avoid a branch, every cell is written, and the next overwrites one that is not kept.
         cell = cells[i]
         out[kept] = cell
-        level = <int>(cell.weight * levels_per_unit) if cell.weight > MIN_WEIGHT else -1
+        level = <int>(cell.weight * levels_per_unit) if cell.weight > LEAST_LENT_WEIGHT else -1
         kept += (level > threshold) | ((level == threshold) & (wanted_at_threshold > 0))
         wanted_at_threshold -= level == threshold
     return kept

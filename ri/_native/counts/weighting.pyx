@@ -5,7 +5,7 @@ The columns fall into one or two *parts*, each of which is summed and weighted a
 """
 
 from cython.parallel cimport prange, threadid
-from libc.math cimport INFINITY, llrint, log, log2
+from libc.math cimport INFINITY, NAN, isnan, llrint, log, log2
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy
 
@@ -98,7 +98,8 @@ def add_sums(
 # ---- What all weighers share ----
 
 # The shapes that a weighting's formula can have. n is a count over the scale, a is the term of its
-# row, b is the term of its column, and k is a constant.
+# row, b is the term of its column, and k is a constant. A new form needs a branch in `apply_form`,
+# and a line in weighting.pyi.
 cpdef enum Form:
     PRODUCT  # n a b
     LOG_PRODUCT  # log2(1 + n) a b
@@ -195,7 +196,9 @@ cdef inline double apply_form(Form form, double n, double a, double b, double k)
         return 2 * n / (a + b)
     if form == LIKELIHOOD:
         return log_likelihood(n, a, b, k)
-    return (log2(n) + a + b) * (n / (n + k))  # PMI and POSITIVE_PMI
+    if form == PMI or form == POSITIVE_PMI:
+        return (log2(n) + a + b) * (n / (n + k))
+    return NAN
 
 
 cdef class FormulaWeigher(Weigher):
@@ -214,6 +217,8 @@ cdef class FormulaWeigher(Weigher):
 
     def __init__(self, source, *, form, context_of, column_terms, factors, threads):
         super().__init__(source, threads)
+        if isnan(apply_form(form, 1, 1, 1, 1)):
+            raise NotImplementedError(f"apply_form has no formula for {form!r}")
         self.form = form
         self.context_of = int32_data(self.keep_alive(context_of))
         self.column_terms = double_data(self.keep_alive(column_terms))
