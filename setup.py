@@ -100,7 +100,7 @@ class BuildExt(build_ext):
             try:
                 objects = self.compiler.compile([str(probe)], folder, extra_postargs=["-fopenmp"])
                 self.compiler.link_executable(objects, "probe", folder, extra_postargs=["-fopenmp"])
-            except (CompileError, LinkError):
+            except CompileError, LinkError:
                 return False
         return True
 

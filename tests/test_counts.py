@@ -7,6 +7,8 @@ import pytest
 from helpers import all_cosines, topic_of
 
 import ri
+from ri._support.resources import Resources
+from ri.counts.matrices import Addend, PackedCounts, add_counts
 from ri.counts.options import CONTEXTS, WEIGHTINGS
 
 
@@ -175,6 +177,16 @@ def test_every_combination_builds_and_explains(planted, context):
         options = {"context": context, "weighting": weighting}
         for method in (ri.RandomIndexing(dim=500, **options), ri.Counts(**options), ri.SVD(dim=8, **options)):
             check_explanation(ri.build(text, method), "sea1")
+
+
+def test_counts_may_start_at_any_byte(space):
+    """Dask cuts arrays out of a message. A misaligned load shows only under .ci/sanitize."""
+    counts = space.origin.corpus_counts.counts
+    misaligned = np.frombuffer(b"\0" + counts.offsets.tobytes(), np.int64, offset=1)
+    assert not misaligned.flags.aligned
+    addend = Addend(PackedCounts(misaligned, counts.data, counts.columns), np.arange(len(counts)))
+    total = add_counts([addend], counts.columns, Resources.resolve())
+    assert np.array_equal(total.data, counts.data)
 
 
 def test_senseless_combinations_are_refused(planted):

@@ -87,7 +87,7 @@ def test_fields_of_a_result_are_described(public):
 def test_example_runs(public, tmp_path, monkeypatch):
     """An example may use `ri` and `np` without importing them, and runs in an empty folder."""
     if public.name in NEEDS_GENSIM:
-        pytest.importorskip("gensim", reason="needs the bench extra")
+        pytest.importorskip("gensim", reason="needs gensim, from bench/install_gensim.sh")
     run_examples(docstring_of(public.value), public.name, tmp_path, monkeypatch)
 
 

@@ -182,7 +182,7 @@ def test_models_side_by_side(run, model, space, tmp_path):
 
 
 def test_published_sets_score_as_in_gensim(shared):
-    gensim = pytest.importorskip("gensim", reason="needs the bench extra")
+    gensim = pytest.importorskip("gensim", reason="needs gensim, from bench/install_gensim.sh")
     space = ri.build(shared / "data/corpora/school.txt.xz", ri.SVD(dim=50, min_count=30))
     folder = shared / "data/eval"
     found = {each.test: each for each in ri.evaluate(space, folder)}

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
 from helpers import heed_ctrl_c, treebank
 
@@ -66,7 +66,7 @@ def test_the_demo_opens_in_the_explorer():
     command = [sys.executable, "-m", "ri", "demo", "--explore", "--no-browser", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
         try:
-            response = httpx.get(f"{read_url(server)}/api/neighbors?word=median", timeout=60, trust_env=False)
+            response = httpx2.get(f"{read_url(server)}/api/neighbors?word=median", timeout=60, trust_env=False)
         finally:
             server.kill()
     assert response.status_code == 200
@@ -75,7 +75,7 @@ def test_the_demo_opens_in_the_explorer():
 
 @pytest.fixture(scope="module")
 def api(server_url):
-    with httpx.Client(base_url=server_url, timeout=60, trust_env=False) as client:
+    with httpx2.Client(base_url=server_url, timeout=60, trust_env=False) as client:
         yield client
 
 

@@ -74,7 +74,7 @@ def test_the_example_of_classifying_books_runs(planted, tmp_path):
 
 
 def test_to_gensim_and_back(space):
-    pytest.importorskip("gensim", reason="needs the bench extra")
+    pytest.importorskip("gensim", reason="needs gensim, from bench/install_gensim.sh")
     vectors = ri.to_gensim(space)
     nearest_in_gensim, _ = vectors.most_similar("sea1")[0]
     assert nearest_in_gensim == space.neighbors("sea1")[0].word
@@ -83,7 +83,7 @@ def test_to_gensim_and_back(space):
 
 
 def test_gensim_vectors_that_were_added_to(space):
-    pytest.importorskip("gensim", reason="needs the bench extra")
+    pytest.importorskip("gensim", reason="needs gensim, from bench/install_gensim.sh")
     vectors = ri.to_gensim(space.reduced(3))
     vectors.add_vectors(["new"], [[1, 2, 3]])
     larger = ri.from_gensim(vectors)

@@ -56,6 +56,7 @@ def test_no_files_import_each_other_in_a_circle(graph):
         "from ri.io.load import load",
         "from ..io import load",
         "from ri import load",
+        "lazy from ri.io.load import load",
         "import ri\nri.load('model.ri')",
         "def later():\n    from ri.io.load import load",
         "if TYPE_CHECKING:\n    from ri.io.load import load",

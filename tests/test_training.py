@@ -66,8 +66,8 @@ def test_two_glove_steps_equal_numpy(simd, count):
         counts.starts, counts.cells.view(np.uint8), groups=1, seed=0, threads=1
     )
 
-    word = np.append(word_rows[0, :dim], 0.0)  # each ends in its bias
-    context = np.append(context_rows[1, :dim], 0.0)
+    word = np.append(word_rows[0, :dim].astype(float), 0.0)  # each ends in its bias
+    context = np.append(context_rows[1, :dim].astype(float), 0.0)
     word_squares = np.ones(dim + 1)
     context_squares = np.ones(dim + 1)
     weight = min(count / 10, 1) ** 0.75

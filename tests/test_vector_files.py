@@ -100,7 +100,7 @@ def test_a_bad_file_is_refused_with_its_place_and_reason(tmp_path, content, mess
 
 
 def test_published_files_read_as_in_gensim(shared):
-    gensim = pytest.importorskip("gensim", reason="needs the bench extra")
+    gensim = pytest.importorskip("gensim", reason="needs gensim, from bench/install_gensim.sh")
     for path in (shared / "data/formats").iterdir():
         theirs = gensim.models.KeyedVectors.load_word2vec_format(
             path, binary=path.suffix == ".bin", no_header="glove" in path.name

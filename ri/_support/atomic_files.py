@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
+lazy import portalocker
+
 from ri._support.files import PathLike
 
 ANYONE = 0o666  # the permissions of a new file, before the umask
@@ -125,8 +127,6 @@ def atomic_write(path: PathLike, permissions: int = ANYONE) -> Iterator[IO[bytes
 
 def _lock(file: IO[bytes], on_wait: Callable[[], None]) -> None:
     """Lock an open file until it is closed. Call `on_wait` if someone else has it."""
-    import portalocker
-
     try:
         try:
             portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)

@@ -1,11 +1,7 @@
 """Writing to a file in another thread, while the caller prepares what comes next."""
 
-from __future__ import annotations
-
-from typing import IO, TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
+from typing import IO
+lazy from concurrent.futures import Future, ThreadPoolExecutor
 
 SMALLEST_HANDED_OVER = 1 << 20  # bytes; less is written at once, so that a small file needs no thread
 
@@ -32,8 +28,6 @@ class BackgroundWriter:
         if len(data) < SMALLEST_HANDED_OVER or can_stall:
             self._file.write(data)
         else:
-            from concurrent.futures import ThreadPoolExecutor  # slow to import, for the sake of `logging`
-
             self._thread = self._thread or ThreadPoolExecutor(max_workers=1)
             self._pending = self._thread.submit(self._file.write, data)
         self._position += len(data)

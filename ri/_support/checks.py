@@ -35,9 +35,10 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
     raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
-def import_optional(module: str, package: str) -> ModuleType:
-    """Import a module that ri does not always install. `package` is what to give pip."""
+def import_optional(module: str, package: str, installer: str | None = None) -> ModuleType:
+    """Import a module that ri does not always install. `installer` is the command for it, if that is not plain pip."""
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        raise ModuleNotFoundError(f"this needs {package}; run: pip install {package}", name=module) from error
+        command = installer or f"pip install {package}"
+        raise ModuleNotFoundError(f"this needs {package}; run: {command}", name=module) from error

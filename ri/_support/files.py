@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, cast
 
+lazy from xopen import xopen
+
 PathLike = str | os.PathLike[str]
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 DECOMPRESSOR_MODULES = ("zlib", "lzma", "zstd", "zipfile", "gzip", "isal")
@@ -31,8 +33,6 @@ def open_compressed(file: IO[bytes], compression: str | None = None, mode: str =
 
     With threads, xopen runs a parallel program for it where the machine has one.
     """
-    from xopen import xopen
-
     untyped_xopen: Any = xopen  # its overloads take only literal modes
     return cast(IO[bytes], untyped_xopen(file, mode, threads=threads, format=compression))
 

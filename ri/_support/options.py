@@ -9,7 +9,7 @@ import math
 import reprlib
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from ri._support.checks import LARGEST_INT, check_choice, check_float, check_int
 
@@ -119,9 +119,6 @@ class Options:
         return f"{type(self).__name__}({settings_text(self.settings())})"
 
 
-OptionsClass = TypeVar("OptionsClass", bound=type[Options])
-
-
 def _type_text(spec: Field) -> str:
     kind = spec.metadata["kind"]
     if isinstance(kind, tuple):
@@ -137,7 +134,7 @@ def _numpydoc_entry(spec: Field, filled_default: str | None) -> str:
     return "\n    ".join(lines)
 
 
-def document_options(cls: OptionsClass) -> OptionsClass:
+def document_options[OptionsClass: type[Options]](cls: OptionsClass) -> OptionsClass:
     """A decorator, above `dataclass`, that replaces "{options}" in a class's docstring by numpydoc entries."""
     docstring = inspect.cleandoc(cls.__doc__ or "")
     if PARAMETERS_PLACEHOLDER in docstring:  # python -OO strips docstrings

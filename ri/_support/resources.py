@@ -3,14 +3,13 @@
 Python hands a kernel one batch at a time. Between batches it shows progress, and sees Ctrl-C.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+lazy from tqdm.auto import tqdm
 
 from ri._support.machine import thread_count
 from ri._support.memory import memory_budget
@@ -60,8 +59,6 @@ class Resources:
         if not self.progress:
             yield _ignore_progress
             return
-        from tqdm.auto import tqdm
-
         layout = None if unit else BAR_WITHOUT_COUNTS
         with tqdm(desc=title, total=total, unit=unit, unit_scale=True, leave=False, bar_format=layout) as bar:
 

@@ -4,6 +4,7 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
+lazy import tempfile
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -29,8 +30,6 @@ def _write(file: IO[bytes], data: np.ndarray) -> None:
     except OSError as error:
         if error.errno not in DISK_FULL:
             raise
-        import tempfile
-
         advice = "free some space, set TMPDIR to a larger disk, or allow more memory"
         raise OSError(error.errno, f"no room for temporary files in {tempfile.gettempdir()}; {advice}") from None
 
@@ -101,8 +100,6 @@ class SpillBuffer:
 
     def _spill(self) -> None:
         """Move what there is so far to a temporary file."""
-        import tempfile
-
         self._file = tempfile.TemporaryFile(prefix="ri-")  # noqa: SIM115  # `finish` closes it
         _write(self._file, self._memory[: self.size])
         self._memory = np.empty(0, np.uint8)

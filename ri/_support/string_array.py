@@ -1,7 +1,5 @@
 """Many strings in two arrays, since millions of Python strings are slow and large."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

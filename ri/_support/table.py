@@ -6,9 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, TypeVar
-
-Row = TypeVar("Row", bound=tuple)
+from typing import Any
 
 C0_CONTROLS = r"[\x00-\x1f]"
 # DEL and C1, the bidirectional controls, line separators, and half a surrogate pair.
@@ -47,7 +45,7 @@ def cell_text(value: Any, in_large_column: bool = False) -> str:
 def _cell_texts(rows: Sequence[Sequence[Any]]) -> list[list[str]]:
     """The text of every cell. A column's numbers all get the same decimals."""
     is_large_column = [any(map(_is_large, column)) for column in zip(*rows, strict=True)]
-    return [list(map(cell_text, row, is_large_column)) for row in rows]
+    return [list(map(cell_text, row, is_large_column, strict=True)) for row in rows]
 
 
 def _display_width(text: str) -> int:
@@ -83,7 +81,7 @@ def html_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str
     return f"<table>{head}{body}</table>"
 
 
-class Table(list[Row]):
+class Table[Row: tuple](list[Row]):
     """A list of named tuples that prints as a table, in a terminal and in a notebook.
 
     ``pandas.DataFrame(table)`` has a column for each field.

@@ -13,6 +13,8 @@ import click
 
 import ri
 from ri.cli.process import drop_unwritable_output, exit_status_for, repair_standard_streams, unwind_on_termination
+lazy from ri._support.table import printable
+lazy from ri.cli.common import say
 
 # Each command with the module of ri.cli that defines it, in the order of `ri --help`.
 COMMANDS = {
@@ -57,8 +59,6 @@ def _error_message(error: Exception) -> str:
 
 def _show_warning(message: Warning | str, *args: Any, **kwargs: Any) -> None:
     """Stands in for `warnings.showwarning`, whose file name and line of source mean nothing to a user."""
-    from ri.cli.common import say
-
     say(f"Warning: {message}")
 
 
@@ -99,8 +99,6 @@ class _MainGroup(click.Group):
         except USER_ERRORS as error:
             if isinstance(error, KeyError) and not isinstance(error, ri.UnknownWord):
                 raise
-            from ri._support.table import printable
-
             drop_unwritable_output()
             raise click.ClickException(printable(_error_message(error))) from error
 

@@ -2,13 +2,11 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from ri._support.table import printable, to_json
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: all]")
@@ -17,11 +15,11 @@ force_option = click.option("--force", is_flag=True, help="Replace the output ev
 model_output_option = click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
 
 
-def k_option(default: int) -> Callable[[Function], Function]:
+def k_option[Function: Callable[..., Any]](default: int) -> Callable[[Function], Function]:
     return click.option("-k", "--k", default=default, show_default=True, help="Rows to list.")
 
 
-def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+def stacked[Function: Callable[..., Any]](*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
     """One decorator that does what these would, written one below the other."""
 
     def apply(function: Function) -> Function:

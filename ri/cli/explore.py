@@ -10,6 +10,7 @@ import ri
 from ri.cli.common import stacked
 from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.corpus.corpus import as_corpus
+lazy from ri.explorer import serve  # `ri --help` must work without the explorer extra
 
 LARGEST_PORT = 65535
 
@@ -39,8 +40,6 @@ def explore(
     models: tuple[str, ...], corpus: tuple[str, ...], host: str, port: int | None, browser: bool, **options: Any
 ) -> None:
     """See models in the browser."""
-    from ri.explorer import serve  # `ri --help` imports this module, and must work without the explorer extra
-
     names = _model_names(models)
     spaces = {name: ri.load(path) for name, path in zip(names, models, strict=True)}
     text = None

@@ -20,7 +20,7 @@ def _load_space_or_matrix(path: str) -> Space | np.ndarray:
         return ri.load(path)
     try:
         return np.load(path, mmap_mode="r")
-    except (ValueError, EOFError):
+    except ValueError, EOFError:
         raise ValueError(f"{path} is not a whole .npy matrix of numbers; save it again with numpy.save") from None
 
 

@@ -51,7 +51,7 @@ class _Rows(NamedTuple):
     lines: np.ndarray  # counted from 0 in the block
     edges: np.ndarray
 
-    def select(self, chosen: np.ndarray) -> "_Rows":
+    def select(self, chosen: np.ndarray) -> _Rows:
         return _Rows(self.data, self.lines[chosen], self.edges[chosen])
 
 

@@ -1,7 +1,5 @@
 """Corpus: where text comes from and how it is read."""
 
-from __future__ import annotations
-
 import copy
 import os
 from collections import Counter

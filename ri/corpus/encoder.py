@@ -1,7 +1,5 @@
 """From pieces of text to batches of token ids."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 

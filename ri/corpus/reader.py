@@ -15,6 +15,8 @@ from ri.corpus.plain_text import decoded_lines, utf8_chunks
 from ri.corpus.sources import display_name, files_at, sources_in
 from ri.corpus.text_pieces import read_chunks, read_small_files, read_string
 from ri.corpus.tokenizer import Tokenizer
+lazy from ri.corpus.conllu import read_conllu
+lazy from ri.corpus.tables import RECORD_FORMATS
 
 DOCUMENTS = ("auto", "line", "paragraph", "file")
 
@@ -61,7 +63,7 @@ class Reader:
             raise ValueError(f"column must be the name of one column, not {self.column!r}")
         try:
             "a".encode(self.encoding)
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise ValueError(f"{self.encoding!r} is not a known encoding; try 'utf-8' or 'cp1252'") from None
 
     def format_of(self, name: str) -> str:
@@ -114,8 +116,6 @@ class Reader:
 
     def _read_text(self, chunks: Iterator[bytes], name: str, modes: Counter[str]) -> Iterator[Text]:
         if self.column is not None:
-            from ri.corpus.tables import RECORD_FORMATS
-
             raise ValueError(
                 f"{name} is plain text, which has no column {self.column!r}; leave it out, or say what "
                 f"it is with format= or --format ({', '.join(RECORD_FORMATS)})"
@@ -125,16 +125,12 @@ class Reader:
     def _read_treebank(
         self, chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, modes: Counter[str]
     ) -> Iterator[Piece]:
-        from ri.corpus.conllu import read_conllu
-
         modes["treebank markup"] += 1
         return read_conllu(chunks, name, tokenizer, self.documents)
 
     def _read_records(
         self, chunks: Iterator[bytes], name: str, file_format: str, modes: Counter[str]
     ) -> Iterator[Text]:
-        from ri.corpus.tables import RECORD_FORMATS
-
         modes["record"] += 1
         record_format = RECORD_FORMATS[file_format]
         for line, text in record_format.read(decoded_lines(chunks, name), name, self.column):

@@ -1,7 +1,5 @@
 """From paths, folders, patterns and archives to the files in them."""
 
-from __future__ import annotations
-
 import errno
 import glob
 import io
@@ -10,13 +8,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from operator import attrgetter
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
+lazy import zipfile
+lazy from zipfile import ZipFile
 
 from ri._support.files import decompression_errors, open_compressed, suffixes
 from ri._support.machine import thread_count
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile
 
 STANDARD_INPUT = "-"
 LARGE_FILE = 1 << 22  # compressed bytes that are worth starting a process for
@@ -149,8 +146,6 @@ def _is_wanted_member(name: str) -> bool:
 
 def members_of(path: str) -> Iterator[Source]:
     """The files in a zip archive, in order of name. They can be opened until the iteration ends."""
-    import zipfile
-
     with decompression_errors(path):
         archive = zipfile.ZipFile(path)
     with archive:

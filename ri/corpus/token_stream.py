@@ -1,7 +1,5 @@
 """A whole corpus as token ids, with its vocabulary."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace

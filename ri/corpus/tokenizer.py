@@ -1,20 +1,16 @@
 """The settings that turn text into words. The compiled scanner finds the runs, and each spelling comes here once."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ri import _native
 from ri._native.text import strings
 from ri.corpus import unicode_rules
-
-if TYPE_CHECKING:
-    from ri._native.text.scanner import Scanner
+lazy from ri._native.text.scanner import Scanner
 
 KINDS = ("words", "whitespace", "callable")
 # The version of the rules here, in `unicode_rules` and in the scanner.

@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
+lazy from icu4py.breakers import WordBreaker
+
 from ri._native.text.token_ids import MAX_WORD_BYTES
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -146,8 +148,6 @@ def nfc_in_stretches(text: str) -> str:
 
 def segment(text: str) -> str:
     """Text with spaces between the words of Chinese, Japanese, Thai and the like."""
-    from icu4py.breakers import WordBreaker
-
     text = _compiled(SCRIPT_EDGE).sub(" ", text)
     text = _compiled(LOOSE_JOINER).sub(" ", text)
     runs = text.replace("\n", " \n ").split(" ")

@@ -1,12 +1,11 @@
 """The two sparse matrices, of counts and of weights, and the loop in which a kernel writes either."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from ri._native.counts.counting import Merger
 from ri._native.counts.row_writer import TASKS_PER_THREAD, RowWriter
@@ -68,8 +67,6 @@ class Weights:
 
     def to_scipy(self) -> Any:
         """A copy, as a `scipy.sparse.csr_array`."""
-        from scipy.sparse import csr_array
-
         index_type = np.int32 if len(self.cells) < 2**31 else np.int64
         data = self.cells["weight"].copy()
         indices = self.cells["context"].astype(index_type)
@@ -142,11 +139,16 @@ class Addend(NamedTuple):
 
 
 def _for_merger(addend: Addend) -> Addend:
-    """The same with int32 arrays. A renumbering that changes nothing is left out, as rows can then be copied."""
+    """The same with aligned offsets and int32 arrays.
+
+    A renumbering that changes nothing is left out, as rows can then be copied.
+    """
+    aligned_offsets = np.require(addend.counts.offsets, requirements=["ALIGNED"])  # Dask's can start at any byte
+    counts = replace(addend.counts, offsets=aligned_offsets)
     row_for = addend.row_for.astype(np.int32)
-    if addend.new_column is None or np.array_equal(addend.new_column, np.arange(addend.counts.columns)):
-        return Addend(addend.counts, row_for)
-    return Addend(addend.counts, row_for, addend.new_column.astype(np.int32))
+    if addend.new_column is None or np.array_equal(addend.new_column, np.arange(counts.columns)):
+        return Addend(counts, row_for)
+    return Addend(counts, row_for, addend.new_column.astype(np.int32))
 
 
 def add_counts(addends: Sequence[Addend], columns: int, resources: Resources, sign: int = 1) -> PackedCounts:

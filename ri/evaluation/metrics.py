@@ -1,10 +1,13 @@
-"""How each kind of test is scored. SciPy is slow to import, so a metric imports it only when it runs."""
+"""How each kind of test is scored."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import fcluster, linkage
+lazy from scipy.spatial.distance import squareform
+lazy from scipy.stats import rankdata
 
 from ri import _native
 from ri._support.memory import require_memory
@@ -50,8 +53,6 @@ def _pair_cosines(storage: Storage, pairs: np.ndarray, resources: Resources) -> 
 
 def _ranks(values: np.ndarray) -> np.ndarray:
     """Ranks from 1. Values that tie get the mean of theirs."""
-    from scipy.stats import rankdata
-
     return rankdata(values)
 
 
@@ -130,9 +131,6 @@ def choice_accuracy(space: Space, items: list[CoveredItem], resources: Resources
 
 def _ward_clusters(storage: Storage, rows: np.ndarray, count: int, resources: Resources) -> np.ndarray:
     """The cluster of each row, when Ward's method has joined their unit vectors into `count` clusters."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
-
     require_memory(CLUSTERING_BYTES_PER_PAIR * len(rows) ** 2, f"clustering {len(rows):,} words", "use a smaller test")
     cosines = squareform(storage.cosine_matrix(rows, resources), checks=False)
     distances = np.sqrt(2 - 2 * cosines)

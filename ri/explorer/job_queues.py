@@ -2,11 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
-
-Result = TypeVar("Result")
 
 MAX_WAITING_JOBS = 40  # in one queue
 
@@ -21,7 +18,7 @@ class JobQueues:
     def __init__(self) -> None:
         self._limiters: dict[str, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(1))
 
-    async def run(self, queue: str, job: Callable[[], Result]) -> Result:
+    async def run[Result](self, queue: str, job: Callable[[], Result]) -> Result:
         """Wait for the job's turn and for its result."""
         limiter = self._limiters[queue]
         if limiter.statistics().tasks_waiting >= MAX_WAITING_JOBS:

@@ -15,6 +15,7 @@ from ri.explorer.parameters import ChosenSpace, RowLimit, TableFormat, Word, Wor
 from ri.explorer.responses import table_response
 from ri.explorer.survey_cache import SurveyCache
 from ri.space.space import Space
+lazy from ri.plot import layout, maps, style
 
 MapFormat = Literal["json", "csv", "svg", "png", "pdf"]
 DEFAULT_MAPPED_NEIGHBORS = 40  # static/views.js shows it in an empty field
@@ -32,8 +33,6 @@ def _model_name(request: Request, space: Space) -> str:
 
 
 def _map_response(space: Space, words: list[str], k: int, method: str, format: MapFormat) -> Response:
-    from ri.plot import layout, maps, style
-
     if format == "json" or format == "csv":
         return table_response(layout.project(space, words, k, method), format, file_stem="map")
     figure = maps.map_figure(space, words, k, method)

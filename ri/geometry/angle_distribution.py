@@ -1,7 +1,5 @@
 """The distribution of the angles between all pairs of words."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Dimension from the distances to nearest neighbours: TwoNN and the Levina-Bickel estimate."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any

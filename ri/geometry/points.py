@@ -1,7 +1,5 @@
 """What the geometry functions work on: the non-zero vectors of a space or an array."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import brentq
 
 from ri._support.checks import check_float
 from ri.geometry.intervals import jackknife_margin
@@ -55,7 +56,6 @@ def check_radii(inner: float, outer: float) -> None:
 
 def _sphere_dimension(log_growth: float, inner: float, outer: float) -> float:
     """The dimension of the sphere whose caps grow by this much from the inner radius to the outer."""
-    from scipy.optimize import brentq
 
     def surplus_growth(dimension: float) -> float:
         return log_cap_share(outer, dimension) - log_cap_share(inner, dimension) - log_growth

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+lazy from scipy.special import betainc, betaincinv, betaln
 
 from ri._support.checks import check_float
 
@@ -43,8 +44,6 @@ def chance_cosine(share: float, dim: float, shared_cosine: float) -> float:
 
     The points also have one direction in common, which alone gives each pair `shared_cosine`.
     """
-    from scipy.special import betaincinv
-
     shape = (dim - 1) / 2  # (1 - cosine) / 2 has a beta distribution with both parameters equal to this
     uniform_cosine = 1 - 2 * float(betaincinv(shape, shape, share))
     return shared_cosine + (1 - shared_cosine) * uniform_cosine
@@ -52,8 +51,6 @@ def chance_cosine(share: float, dim: float, shared_cosine: float) -> float:
 
 def log_cap_share(radius: float, dimension: float) -> float:
     """The log of the share of a sphere of this intrinsic dimension that lies within a radius."""
-    from scipy.special import betainc, betaln
-
     angle = math.radians(radius)
     shape = dimension / 2
     share = betainc(shape, shape, math.sin(angle / 2) ** 2)

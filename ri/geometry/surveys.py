@@ -1,7 +1,5 @@
 """All the measures of one space, with the work that they share done once."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

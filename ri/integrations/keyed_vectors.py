@@ -1,6 +1,6 @@
 """Converting a space to gensim's KeyedVectors, and back."""
 
-from __future__ import annotations
+from __future__ import annotations  # so that the signatures can be inspected without gensim
 
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ def to_gensim(space: Space) -> KeyedVectors:
     >>> vectors.most_similar("cat")[0][0], int(vectors.get_vecattr("cat", "count"))
     ('dog', 30)
     """
-    gensim_models = import_optional("gensim.models", "gensim")
+    gensim_models = import_optional("gensim.models", "gensim", installer="bench/install_gensim.sh, in ri's source")
     keyed_vectors = gensim_models.KeyedVectors(space.dim)
     keyed_vectors.vectors = space.vectors()
     keyed_vectors.index_to_key = list(space.words)

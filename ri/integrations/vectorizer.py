@@ -1,13 +1,11 @@
 """A scikit-learn transformer from texts to vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ri._support.files import PathLike
@@ -16,9 +14,6 @@ from ri.methods.base import Method
 from ri.methods.build import build
 from ri.methods.random_indexing import RandomIndexing
 from ri.space.space import Space
-
-if TYPE_CHECKING:
-    from sklearn.utils import Tags
 
 DEFAULT_DIM = 10_000  # less than that of `RandomIndexing`, since every text gets a dense vector
 

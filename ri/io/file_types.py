@@ -8,6 +8,7 @@ from collections.abc import Callable
 from ri._support.atomic_files import check_writable
 from ri._support.files import PathLike, decompression_errors, open_compressed
 from ri.io.archive import HEADER
+lazy from ri.io.word2vec_files import looks_like_vectors
 
 HEAD_BYTES = 1024  # enough to tell most kinds of file
 SAMPLE_BYTES = 1 << 20  # of a vector file, whose lines can be long
@@ -63,8 +64,6 @@ def _read_sample(path: PathLike) -> bytes:
 
 def holds_vectors(path: PathLike) -> bool:
     """Whether a file is one that `export` could have written."""
-    from ri.io.word2vec_files import looks_like_vectors
-
     try:
         with decompression_errors(os.fspath(path)):
             if _read_head(path).startswith(ZIP_SIGNATURE):

@@ -1,7 +1,4 @@
-"""`ri.load`: opening any model or vector file, by its content.
-
-The readers of vector files are imported only when they are needed, so that a model opens sooner.
-"""
+"""`ri.load`: opening any model or vector file, by its content."""
 
 import io
 import os
@@ -14,6 +11,8 @@ from ri.io.archive import HEADER, Archive
 from ri.io.file_types import ZIP_SIGNATURE
 from ri.io.model_file import read_model
 from ri.space.space import Space
+lazy from ri.corpus.sources import members_of
+lazy from ri.io.vector_files import read_vectors, space_from_rows
 
 
 def load(path: PathLike) -> Space:
@@ -64,8 +63,6 @@ def load(path: PathLike) -> Space:
 
 def _read_vector_file(file: io.BufferedReader, path: str) -> Space:
     """The vectors of an open file, which may be compressed."""
-    from ri.io.vector_files import read_vectors
-
     with decompression_errors(path), open_compressed(file) as content:
         if content is file:  # it is not compressed
             return read_vectors(file, path)
@@ -83,8 +80,6 @@ def _read_zip(path: str) -> Space:
 
 
 def _read_npz(archive: Archive) -> Space:
-    from ri.io.vector_files import space_from_rows
-
     with archive.checking(), np.load(archive.path) as arrays:
         words = [word.encode() for word in arrays["words"].tolist()]
         vectors = arrays["vectors"]
@@ -94,9 +89,6 @@ def _read_npz(archive: Archive) -> Space:
 
 def _read_only_member(path: str) -> Space:
     """The vectors of the one file in a zip archive."""
-    from ri.corpus.sources import members_of
-    from ri.io.vector_files import read_vectors
-
     member_count = sum(1 for _ in members_of(path))
     if member_count != 1:
         raise ValueError(f"{path} is a zip archive, but not of one vector file; unpack it, and load the one you want")

@@ -6,8 +6,6 @@
 methods of `training.py` go their own way from the token ids.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, ClassVar
 

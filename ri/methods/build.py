@@ -7,6 +7,7 @@ from ri.corpus.corpus import CorpusLike, as_corpus
 from ri.methods.base import Method
 from ri.methods.random_indexing import RandomIndexing
 from ri.space.space import Space
+lazy from ri.methods.dask_build import build_on_cluster
 
 
 def build(
@@ -69,8 +70,6 @@ def build(
     resources = Resources.resolve(threads, progress, memory)
     if client is None:
         return method._build(corpus, resources)
-
-    from ri.methods.dask_build import build_on_cluster
 
     return build_on_cluster(client, corpus, method, resources)
 

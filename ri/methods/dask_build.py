@@ -14,6 +14,7 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 from types import ModuleType
@@ -92,7 +93,7 @@ def _check_installed(place: str, run_there: Callable[..., Iterable[str]]) -> Non
     try:
         versions = run_there(pkgutil.resolve_name, "ri:__version__")
         is_same = all(version == ri.__version__ for version in versions)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         is_same = False
     if not is_same:
         raise ValueError(f"ri {ri.__version__} is not installed on the Dask {place}; install it there")
@@ -127,7 +128,8 @@ def _fetch_outlines(client: Any, shard_counts: list[Any], resources: Resources) 
     outlines = []
     with resources.progress_bar("counting", len(shard_counts)) as advance:
         for future in client.map(_outline, shard_counts, pure=False):
-            outlines.append(_wait_for(client, future))
+            outline = _wait_for(client, future)
+            outlines.append(deepcopy(outline))  # whose arrays are aligned, as those cut out of a message need not be
             advance(1)
     return outlines
 

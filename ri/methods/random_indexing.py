@@ -1,7 +1,5 @@
 """Random indexing: each word is the weighted sum of its contexts' sparse ternary index vectors."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -7,6 +7,5 @@ from ri.methods.random_indexing import RandomIndexing
 from ri.methods.svd import SVD
 from ri.methods.word2vec import CBOW, SkipGram
 
-METHODS: dict[str, type[Method]] = {
-    method.name: method for method in (RandomIndexing, Counts, SVD, SkipGram, CBOW, GloVe)
-}
+_CLASSES: list[type[Method]] = [RandomIndexing, Counts, SVD, SkipGram, CBOW, GloVe]
+METHODS = {method.name: method for method in _CLASSES}

@@ -1,20 +1,15 @@
 """Line charts: dimension by radius, the PCA spectrum, and saturation."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from ri.plot.style import REAL_COLOUR, REAL_LABEL, SHUFFLED_COLOUR, SHUFFLED_LABEL, nth_colour, prepare_axes, word_style
-
-if TYPE_CHECKING:
-    from ri.geometry.pca import Spectrum
-    from ri.geometry.radius_dimension import Step
-    from ri.studies.saturation import Stage
+lazy from ri.geometry.pca import Spectrum
+lazy from ri.geometry.radius_dimension import Step
+lazy from ri.studies.saturation import Stage
 
 ROUND_TICKS = [digit * 10.0**exponent for exponent in range(-1, 7) for digit in (1, 2, 5)]
 LOWEST_BAND_EDGE = 0.5  # an interval can reach down to 0, which a log scale cannot

@@ -9,6 +9,8 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+lazy from matplotlib import pyplot
+lazy from matplotlib.font_manager import fontManager
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -37,8 +39,6 @@ def nth_colour(n: int) -> str:
 def prepare_axes(ax: Axes | None, xlabel: str = "", ylabel: str = "", size: tuple[float, float] = DEFAULT_SIZE) -> Axes:
     """A user's axes, or new ones on a figure of `size` inches, with labels and half a frame."""
     if ax is None:
-        from matplotlib import pyplot
-
         _, ax = pyplot.subplots(figsize=size, layout="constrained")
     ax.set(xlabel=xlabel, ylabel=ylabel)
     ax.spines[["top", "right"]].set_visible(False)
@@ -47,8 +47,6 @@ def prepare_axes(ax: Axes | None, xlabel: str = "", ylabel: str = "", size: tupl
 
 @cache
 def _installed_fallback_fonts() -> list[str]:
-    from matplotlib.font_manager import fontManager
-
     installed = fontManager.get_font_names()
     return [name for name in FALLBACK_FONTS if name in installed]
 

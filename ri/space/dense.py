@@ -1,19 +1,15 @@
 """Word vectors as a plain matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ri import _native
 from ri._support.resources import Resources
 from ri.space.storage import MAX_DIM, Storage
-
-if TYPE_CHECKING:
-    from ri._native.search.cosines import Matrix
+lazy from ri._native.search.cosines import Matrix
 
 LONGEST = 1e37  # of a vector; float32 ends at 3.4e38
 
@@ -93,7 +89,7 @@ def _as_float32(matrix: Any, copy: bool) -> np.ndarray:
     try:
         with np.errstate(over="ignore"):
             return np.asarray(matrix).astype(np.float32, order="C", copy=copy, casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError("vectors must be a matrix of real numbers, with rows of one length") from None
 
 

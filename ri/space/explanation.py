@@ -159,7 +159,7 @@ def heaviest_contexts(
 
     top = ranking[:k]
     labels = filtered.labels(observed.ids[top])
-    return Table(map(Context, labels, observed.weights[top].tolist(), observed.counts[top].tolist()))
+    return Table(map(Context, labels, observed.weights[top].tolist(), observed.counts[top].tolist(), strict=True))
 
 
 def _cosine_of_weights(weights: Weights, row_a: int, row_b: int) -> tuple[float, float]:
@@ -208,7 +208,7 @@ def explain_cosine(
         a=words[0],
         b=words[1],
         cosine=cosine,
-        contexts=Table(map(Share, labels, shares[top].tolist(), counts_a, counts_b)),
+        contexts=Table(map(Share, labels, shares[top].tolist(), counts_a, counts_b, strict=True)),
         other_contexts=observed_total - float(shares[top].sum()),
         back_off=back_off,
         noise=cosine - observed_total - back_off,

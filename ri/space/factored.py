@@ -1,7 +1,5 @@
 """Word vectors as sparse weights times index vectors: X = W R."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self

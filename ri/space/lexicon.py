@@ -3,6 +3,7 @@
 from functools import cached_property
 from itertools import islice
 from typing import NoReturn
+lazy from difflib import get_close_matches
 
 import numpy as np
 
@@ -147,8 +148,6 @@ class Lexicon:
 
     def suggestions(self, word: str) -> list[str]:
         """Words that may have been meant: the same one with capitals or a tag, or else close spellings."""
-        from difflib import get_close_matches
-
         word = self.tokenizer.query(word[:LONGEST_QUOTED]).lower()
         if not word:
             return []

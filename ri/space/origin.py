@@ -1,7 +1,5 @@
 """How a space came to be: its method, its tokenizer, and the counts that it keeps of its corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 

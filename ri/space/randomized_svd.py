@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
+lazy from threadpoolctl import threadpool_limits
 
 from ri._support.memory import require_memory
 from ri._support.resources import Resources
@@ -46,8 +47,6 @@ class _OneBlasThread:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if not self._users:
                 self._limit.enter_context(threadpool_limits(1, "blas"))

@@ -4,13 +4,13 @@ The work is done elsewhere: `lexicon` finds words, `storage` holds and searches 
 counts, and `queries`, `explanation` and `embedding` have the steps behind the methods here.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+lazy from numpy.typing import ArrayLike, DTypeLike
+lazy from scipy.sparse import csr_array
 
 from ri._support.checks import check_choice, check_int
 from ri._support.options import settings_text
@@ -27,10 +27,8 @@ from ri.space.lexicon import Lexicon
 from ri.space.origin import Origin
 from ri.space.queries import Query, as_query_list, best_rows, cos_mul, nonzero_row, signed_sum, unit_vector, word_cosine
 from ri.space.storage import SHORTEST, Storage
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, DTypeLike
-    from scipy.sparse import csr_array
+lazy from ri.io.pickling import reduce_space
+lazy from ri.space.randomized_svd import truncated_svd
 
 SIF_SMOOTHING = 1e-3  # the a of the smooth inverse frequency, a / (a + p) (Arora, Liang and Ma 2017)
 
@@ -219,8 +217,6 @@ class Space(Summary):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as a model file. That is a later layer's work, but pickle asks here."""
-        from ri.io.pickling import reduce_space
-
         return reduce_space(self)
 
     def index(self, word: str) -> int:
@@ -812,8 +808,6 @@ class Space(Summary):
         >>> smaller.dim, round(space.similarity("a", "c"), 3), round(smaller.similarity("a", "c"), 3)
         (2, 0.707, 0.707)
         """
-        from ri.space.randomized_svd import truncated_svd
-
         resources = Resources.resolve(threads, progress)
         if check_int("dim", dim, 1) >= self.dim:
             return self
@@ -832,7 +826,7 @@ class Space(Summary):
 
     def _neighbor_table(self, rows: np.ndarray, cosines: np.ndarray) -> Table[Neighbor]:
         words = self.words
-        return Table(map(Neighbor, [words[row] for row in rows.tolist()], cosines.tolist()))
+        return Table(map(Neighbor, [words[row] for row in rows.tolist()], cosines.tolist(), strict=True))
 
     def _require_frequency(self) -> np.ndarray:
         if self.frequency is None:

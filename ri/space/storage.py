@@ -3,13 +3,11 @@
 The matrix of vectors is called X. This file hands it to the kernels of `ri._native.search` in batches.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,9 +16,7 @@ from ri._native.common.cache import aligned_zeros
 from ri._support.memory import FLOAT32_BYTES, release_pages, require_memory
 from ri._support.resources import Resources
 from ri.counts.matrices import Weights
-
-if TYPE_CHECKING:
-    from ri._native.search.cosines import Matrix, Reducer
+lazy from ri._native.search.cosines import Matrix, Reducer
 
 MAX_DIM = 1 << 20
 SHORTEST = 1e-30  # a vector below this length has no direction that float32 can hold

@@ -78,7 +78,7 @@ class _Usage(NamedTuple):
     def has_weights(self) -> np.ndarray:
         return np.diff(self.unit_weights.indptr) > 0
 
-    def take(self, words: np.ndarray) -> "_Usage":
+    def take(self, words: np.ndarray) -> _Usage:
         return _Usage(self.rows[words], self.counts[words], self.unit_weights[words], self.repeatable_share[words])
 
 
