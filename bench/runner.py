@@ -12,12 +12,19 @@ from threadpoolctl import threadpool_limits
 from bench import timing
 from bench.inputs import Inputs
 from bench.targets import TABLE_HEAD
+from ri._support.machine import thread_count
 
 
 def check_environment():
     """OpenBLAS picks the best kernels for the processor by itself. Naming others would slow NumPy and the peers."""
     if "OPENBLAS_CORETYPE" in os.environ:
         raise click.UsageError("OPENBLAS_CORETYPE is set, which may slow the peers; unset it")
+
+
+def check_threads(result):
+    """A library can change this process's settings, and so take threads from ri that the peers keep."""
+    if thread_count(None) != timing.THREADS:
+        raise click.ClickException(f"ri no longer had {timing.THREADS} threads for: {result.name}")
 
 
 def run(groups, inputs):
@@ -27,6 +34,7 @@ def run(groups, inputs):
     with threadpool_limits(timing.THREADS):  # BLAS and OpenMP, in every peer that has been imported
         for group in groups:
             for result in group(inputs):
+                check_threads(result)
                 print(result, flush=True)
                 if result.missed:
                     missed.append(result)

@@ -1,8 +1,10 @@
 """Large work: updates, memory budgets, growth with the corpus, and clusters."""
 
 import os
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 from distributed import Client, LocalCluster
 
@@ -50,9 +52,17 @@ def growth(inputs):
         yield cost(name, usage.seconds, seconds_per_token * tokens, at_most=at_most)
 
 
-def cluster(inputs):
-    workers = LocalCluster(n_workers=THREADS, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+@contextmanager
+def local_cluster():
+    """A worker for each thread. Starting them sets OMP_NUM_THREADS=1 in this process too, so that is undone."""
+    with mock.patch.dict(os.environ):
+        workers = LocalCluster(n_workers=THREADS, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
     with workers, Client(workers) as client:
+        yield client
+
+
+def cluster(inputs):
+    with local_cluster() as client:
         times = best_times(partial(ri.build, inputs.general, client=client), partial(ri.build, inputs.general))
     yield cost(f"{THREADS} Dask workers, against {THREADS} threads", *times, at_most=2)
 

@@ -48,6 +48,14 @@ def test_a_forced_blas_kernel_is_refused(monkeypatch):
     assert "OPENBLAS_CORETYPE" in outcome.stderr
 
 
+def test_a_run_stops_if_the_threads_change(monkeypatch):
+    monkeypatch.setattr(timing, "THREADS", 2)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    outcome = run_group(lambda inputs: [speedup("a row", 1, 2)])
+    assert outcome.exit_code == 1
+    assert "no longer had 2 threads for: a row" in outcome.stderr
+
+
 def test_peers_get_as_many_threads_as_ri():
     seen = set()
 

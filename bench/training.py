@@ -25,7 +25,7 @@ def beside_gensim(inputs, corpus, method, title, at_least=None):
 def word2vec(inputs):
     yield from beside_gensim(inputs, inputs.school, ri.SkipGram(), "Skip-gram", at_least=12)
     yield from beside_gensim(inputs, inputs.school, ri.CBOW(), "CBOW", at_least=5)
-    if "avx2" in _native.variants():
+    if _native.variant == "avx512":
         with instruction_set("avx2"):
             yield from beside_gensim(inputs, inputs.school, ri.SkipGram(), "Skip-gram with AVX2")
 
