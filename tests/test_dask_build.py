@@ -5,6 +5,7 @@ import signal
 import sys
 import textwrap
 import warnings
+from unittest import mock
 
 import pytest
 from helpers import assert_same, treebank
@@ -21,6 +22,13 @@ def client():
     settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**settings) as local, distributed.Client(local) as client:
         yield client
+
+
+@pytest.fixture(scope="module", autouse=True)
+def own_environment():
+    """Starting a worker sets OMP_NUM_THREADS=1 in this process too, which would leave later tests one thread."""
+    with mock.patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture(autouse=True)
