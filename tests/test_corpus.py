@@ -17,7 +17,7 @@ from helpers import treebank
 from xopen import xopen
 
 import ri
-from ri.corpus import plain_text
+from ri.corpus import plain_text, sources
 
 LINES = ["The café, it opens early.", 'She said "hello"; he left', "Naïve people ask more"]
 TEXT = "\n".join(LINES) + "\n"
@@ -175,6 +175,26 @@ def test_hard_wrapped_prose_is_read_by_paragraph(tmp_path, planted, chunk, monke
     assert tokens_of(path) == paragraphs
     assert len(tokens_of(path, documents="line")) > 90
     assert tokens_of(path, documents="file") == [list(chain.from_iterable(paragraphs))]
+
+
+@pytest.fixture
+def large_xz(tmp_path, text_file, monkeypatch):
+    """A file that counts as large, and so goes to the `xz` program if there are two threads."""
+    monkeypatch.setattr(sources, "LARGE_FILE", 0)
+    monkeypatch.setattr(sources, "thread_count", lambda threads: 2)
+    return write(tmp_path / "a.txt.xz", lzma.compress((text_file.read_bytes() + b"\n") * 100, preset=0))
+
+
+def test_a_large_xz_file_is_read_whole_or_in_part(large_xz, planted, capfd):
+    assert sum(map(len, tokens_of(large_xz))) == 100 * sum(map(len, planted))
+    assert len(ri.Corpus(large_xz).lines("sea1", limit=1)) == 1
+    assert capfd.readouterr().err == ""
+
+
+def test_a_large_xz_file_that_is_cut_short_is_refused(large_xz):
+    large_xz.write_bytes(large_xz.read_bytes()[:-1000])
+    with pytest.raises(ValueError, match=r"a\.txt\.xz is cut short or damaged"):
+        ri.build(large_xz)
 
 
 def test_a_generator_is_read_once():

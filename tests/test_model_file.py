@@ -71,8 +71,8 @@ def large_space():
 
 
 def test_a_model_that_went_through_a_pipe_is_whole_and_aligned(large_space, tmp_path):
-    with subprocess.Popen(["dd", f"of={tmp_path}/a.ri", "status=none"], stdin=subprocess.PIPE) as copier:
-        write_model(large_space, copier.stdin)
+    with open(tmp_path / "a.ri", "wb") as file, subprocess.Popen("cat", stdin=subprocess.PIPE, stdout=file) as cat:
+        write_model(large_space, cat.stdin)
     loaded = ri.load(tmp_path / "a.ri")
     assert_same(loaded, large_space)
     assert loaded._storage.values.ctypes.data % 64 == 0

@@ -28,13 +28,10 @@ def suffixes(name: str) -> Suffixes:
     return Suffixes("." + stem.rpartition(".")[2], compression)
 
 
-def open_compressed(file: IO[bytes], compression: str | None = None, mode: str = "rb", threads: int = 0) -> IO[bytes]:
-    """The content of an open file. In reading, the compression is told from the first bytes.
-
-    With threads, xopen runs a parallel program for it where the machine has one.
-    """
+def open_compressed(file: IO[bytes], compression: str | None = None, mode: str = "rb") -> IO[bytes]:
+    """The content of an open file. In reading, the compression is told from the first bytes."""
     untyped_xopen: Any = xopen  # its overloads take only literal modes
-    return cast(IO[bytes], untyped_xopen(file, mode, threads=threads, format=compression))
+    return cast(IO[bytes], untyped_xopen(file, mode, threads=0, format=compression))  # with threads it runs a program
 
 
 def _is_from_decompressor(error: Exception) -> bool:

@@ -14,6 +14,7 @@ lazy from zipfile import ZipFile
 
 from ri._support.files import decompression_errors, open_compressed, suffixes
 from ri._support.machine import thread_count
+lazy from ri.corpus import parallel_xz
 
 STANDARD_INPUT = "-"
 LARGE_FILE = 1 << 22  # compressed bytes that are worth starting a process for
@@ -41,9 +42,12 @@ class Source(NamedTuple):
             if self.name == STANDARD_INPUT:
                 yield open_compressed(sys.stdin.buffer)
                 return
+            if self._suits_parallel_xz(threads):
+                yield stack.enter_context(parallel_xz.unpacked(self.name, thread_count(threads)))
+                return
             file = stack.enter_context(self._open_raw())
             if suffixes(self.name).compression:
-                unpacked = stack.enter_context(open_compressed(file, threads=self._unpacking_threads(threads)))
+                unpacked = stack.enter_context(open_compressed(file))
                 file = io.BufferedReader(unpacked)  # type: ignore[type-var]
             yield file
 
@@ -55,13 +59,12 @@ class Source(NamedTuple):
         except RuntimeError as error:  # a password, or a compression that Python lacks
             raise ValueError(f"cannot read {self.name}: {error}; unpack it first") from None
 
-    def _unpacking_threads(self, threads: int | None) -> int:
-        """The threads for a separate program that unpacks a large xz file, or 0 to unpack in this process."""
-        is_large = self.archive is None and os.path.getsize(self.name) > LARGE_FILE
-        if not is_large or suffixes(self.name).compression != "xz":
-            return 0
-        available = thread_count(threads)
-        return available if available > 1 else 0
+    def _suits_parallel_xz(self, threads: int | None) -> bool:
+        """Whether this is an xz file so large that a separate program with several threads pays."""
+        if self.archive is not None or suffixes(self.name).compression != "xz":
+            return False
+        is_large = os.path.getsize(self.name) > LARGE_FILE
+        return is_large and thread_count(threads) > 1 and parallel_xz.can_unpack(self.name)
 
 
 def display_name(path: str) -> str:
