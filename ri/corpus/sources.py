@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from operator import attrgetter
 from typing import IO, NamedTuple
 lazy import zipfile
-lazy from zipfile import ZipFile
 
 from ri._support.files import decompression_errors, open_compressed, suffixes
 from ri._support.machine import thread_count
@@ -32,7 +31,7 @@ class Source(NamedTuple):
     """One file, or one member of a zip archive."""
 
     name: str
-    archive: ZipFile | None = None
+    archive: zipfile.ZipFile | None = None
     member: str = ""
 
     @contextmanager

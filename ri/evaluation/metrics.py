@@ -51,18 +51,13 @@ def _pair_cosines(storage: Storage, pairs: np.ndarray, resources: Resources) -> 
     return np.where(first == second, 1, storage.pair_cosines(first, second, resources))
 
 
-def _ranks(values: np.ndarray) -> np.ndarray:
-    """Ranks from 1. Values that tie get the mean of theirs."""
-    return rankdata(values)
-
-
 def spearman(space: Space, items: list[CoveredItem], resources: Resources) -> Score:
     """Spearman's correlation of the cosines of some pairs with their ratings."""
     cosines = _pair_cosines(space._storage, _rows_of(items), resources)
     ratings = np.array(_keys_of(items))
     if np.ptp(ratings) == 0 or np.ptp(cosines) == 0:
         raise ValueError(f"the ratings or the cosines of the {len(items)} covered pairs are all the same")
-    rho = float(np.corrcoef(_ranks(cosines), _ranks(ratings))[0, 1])
+    rho = float(np.corrcoef(rankdata(cosines), rankdata(ratings))[0, 1])
     return Score(rho, spearman_interval(rho, len(items)))
 
 
@@ -155,7 +150,7 @@ def purity(space: Space, items: list[CoveredItem], resources: Resources) -> Scor
 def _auc(positives: np.ndarray, negatives: np.ndarray) -> float:
     """The chance that a positive is greater than a negative, from the U of Mann and Whitney. A tie counts half."""
     count = len(positives)
-    rank_sum = _ranks(np.concatenate([positives, negatives]))[:count].sum()
+    rank_sum = rankdata(np.concatenate([positives, negatives]))[:count].sum()
     wins = rank_sum - count * (count + 1) / 2
     return float(wins / count / len(negatives))
 
