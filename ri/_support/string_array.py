@@ -1,5 +1,6 @@
 """Many strings in two arrays, since millions of Python strings are slow and large."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -29,6 +30,13 @@ class StringArray:
         data = np.frombuffer(b"".join(encoded), np.uint8)
         return cls(data, offsets_of(sizes))
 
+    @classmethod
+    def from_rows(cls, array: np.ndarray) -> StringArray:
+        """The bytes of each item or row of an array, so that a `StringTable` can look up numbers."""
+        array = np.ascontiguousarray(array)
+        row_bytes = array.itemsize * math.prod(array.shape[1:])
+        return cls(array.reshape(-1).view(np.uint8), np.arange(0, row_bytes * len(array) + 1, row_bytes))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -53,6 +61,12 @@ class StringArray:
         starts = self.offsets[:-1]
         stops = self.offsets[1:]
         return table.ids_of(self.data, starts, stops, adding)
+
+    def as_table(self) -> strings.StringTable:
+        """A table in which each item, if they are distinct, has its place as its id."""
+        table = strings.StringTable()
+        self.ids_in(table)
+        return table
 
     def concatenate(self, other: StringArray) -> StringArray:
         """These items, and then the other's."""

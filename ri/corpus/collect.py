@@ -2,8 +2,8 @@
 
 import sys
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from ri._native.text import token_ids
 from ri._native.text.token_ids import BREAK
 from ri._support.resources import Resources
 from ri._support.string_array import StringArray
-from ri.corpus.encoder import Encoder
+from ri.corpus.encoder import Batch, Encoder
 from ri.corpus.pieces import NO_HEAD, Piece, Sentences
+from ri.corpus.records import RecordCollector
 from ri.corpus.token_stream import ARC, TokenStream, Totals
 from ri.corpus.tokenizer import Tokenizer
 from ri.corpus.unicode_rules import FIRST_UNSPACED_BYTE
@@ -34,6 +35,7 @@ def _arcs_of(sentences: Sentences, ids: np.ndarray, start: int, relation_ids: di
     arcs["head"] = ids[sentences.heads[dependents]]
     arcs["relation"] = id_of_relation[sentences.relations[dependents]]
     arcs["place"] = start + dependents
+    arcs["to_head"] = sentences.heads[dependents] - dependents
     return arcs
 
 
@@ -45,6 +47,51 @@ def _library_versions(words: StringArray) -> dict[str, str]:
     return versions
 
 
+class TokenCollector:
+    """Collects the batches of an encoder, from a text of about `text_bytes`."""
+
+    def __init__(self, encoder: Encoder, resources: Resources, text_bytes: int, with_fields: bool) -> None:
+        self._encoder = encoder
+        self._ids = resources.spill_buffer(expected=ID_BYTES * text_bytes // MIN_TOKEN_BYTES + SPARE_BYTES)
+        self._ids.append(np.array([BREAK]))
+        self._arcs = resources.spill_buffer()
+        self._relation_ids: dict[str, int] = {}
+        self._frequency = np.zeros(0, np.int64)
+        self._records = RecordCollector(with_fields)
+
+    def add(self, batch: Batch) -> None:
+        word_count = self._encoder.word_count
+        if len(self._frequency) < word_count:
+            self._frequency = np.pad(self._frequency, (0, word_count))  # which at least doubles it
+        token_ids.add_frequencies(batch.ids, self._frequency)
+        if isinstance(batch.pieces[0], Sentences):
+            self._arcs.append(_arcs_of(batch.pieces[0], batch.ids, self._ids.size // ID_BYTES, self._relation_ids))
+        self._ids.append(batch.ids)
+        self._records.add(batch)
+
+    def finish(self, documents: str) -> TokenStream:
+        """`documents` is the option of the reader, for the totals."""
+        words = self._encoder.words()
+        frequency = self._frequency[: len(words)]
+        records = self._records.finish()
+        totals = Totals(
+            tokens=int(frequency.sum()),
+            skipped=self._encoder.skipped,
+            versions=_library_versions(words),
+            cut=documents,
+        )
+        return TokenStream(
+            ids=self._ids.finish(np.uint32),
+            words=words,
+            frequency=frequency,
+            totals=totals.with_records(records),
+            arcs=self._arcs.finish(ARC),
+            relations=tuple(self._relation_ids),
+            tokenizer=replace(self._encoder.tokenizer, phrases=()),
+            records=records,
+        )
+
+
 def collect_tokens(
     pieces: Iterable[Piece],
     tokenizer: Tokenizer,
@@ -52,45 +99,13 @@ def collect_tokens(
     *,
     text_bytes: int,
     documents: str,
-    modes: Counter[str],
+    with_fields: bool = False,
 ) -> TokenStream:
-    """Read the pieces of a text of about `text_bytes` to their end.
-
-    `documents` and `modes` are for the totals: the option of the reader, and the counter that it fills as it goes.
-    """
+    """Read the pieces to their end. Phrases are not joined yet."""
     encoder = Encoder(tokenizer, resources.threads)
-    ids = resources.spill_buffer(expected=ID_BYTES * text_bytes // MIN_TOKEN_BYTES + SPARE_BYTES)
-    ids.append(np.array([BREAK]))
-    arcs = resources.spill_buffer()
-    relation_ids: dict[str, int] = {}
-    frequency = np.zeros(0, np.int64)
-
+    collector = TokenCollector(encoder, resources, text_bytes, with_fields)
     with resources.progress_bar("reading", total=None, unit=" tokens") as advance:
         for batch in encoder.batches(pieces):
-            if len(frequency) < encoder.word_count:
-                frequency = np.pad(frequency, (0, encoder.word_count))  # which at least doubles it
-            token_ids.add_frequencies(batch.ids, frequency)
-            if batch.sentences is not None:
-                arcs.append(_arcs_of(batch.sentences, batch.ids, ids.size // ID_BYTES, relation_ids))
-            ids.append(batch.ids)
+            collector.add(batch)
             advance(len(batch.ids))
-
-    words = encoder.words()
-    token_count = int(frequency.sum())
-    break_count = ids.size // ID_BYTES - token_count
-    totals = Totals(
-        documents=break_count - 1,
-        tokens=token_count,
-        skipped=encoder.skipped,
-        files=dict(modes),
-        versions=_library_versions(words),
-        cut=documents,
-    )
-    return TokenStream(
-        ids=ids.finish(np.uint32),
-        words=words,
-        frequency=frequency[: len(words)],
-        totals=totals,
-        arcs=arcs.finish(ARC),
-        relations=tuple(relation_ids),
-    )
+    return collector.finish(documents)

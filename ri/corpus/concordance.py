@@ -1,257 +1,212 @@
-"""The places where a word occurs, with the text around them."""
+"""The places where a sequence of words occurs, with the text around them.
 
-import re
+The search is among token ids. The scanner tells where it found each token, which leads back to the text.
+"""
+
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ri._native.text.token_ids import BREAK
-from ri._support.checks import check_int
-from ri._support.table import Table
-from ri.corpus.encoder import Encoder
-from ri.corpus.pieces import Piece, Sentences, Text, TokenLists
-from ri.corpus.plain_text import CHUNK
+from ri._support.string_array import offsets_of
+from ri.corpus.encoder import Batch, Encoder
+from ri.corpus.pieces import NEWLINE, Piece, Sentences, Text, with_whole_documents
+from ri.corpus.spellings import spellings_of
 from ri.corpus.tokenizer import Tokenizer
 
 MAX_WINDOW = 1000
 MARGIN_WORDS = 7  # shown on each side, beyond what `near` needs
-MARGIN_BYTES = 2000  # in which those are looked for
-BYTES_PER_SEARCH = CHUNK // 2
-MAX_JOINED_BYTES = 16 * CHUNK  # beyond this, a document is searched in parts
-
-DOCUMENT = rb"[^\n]+"
-# Where a document can be cut without changing its tokens: at white space, or after one of 、。， in UTF-8.
-GAP = rb"(?<=\S)\s|(?<=\xe3\x80[\x81\x82])(?=\S)|(?<=\xef\xbc\x8c)(?=\S)"
+MARGIN_BYTES = 240  # in which those are looked for; it is all that a script without spaces shows
+SEARCHED_BYTES = 200  # after a token, for the next one of the same run
+RETURN = ord("\r")
 
 
-class Line(NamedTuple):
-    """One place where a word occurs.
-
-    Attributes
-    ----------
-    file : str
-        The path of the file, or ``"the documents"`` for a text in memory.
-    line : int
-        The line of the file, counted from 1. For a text in memory, it is the number of the text.
-    text : str
-        The word with up to seven words of its document on each side. With ``near``, it has both words
-        and all between them. Text is shown as it was written, with single spaces; a treebank or a list
-        of tokens shows its tokens.
-
-    Examples
-    --------
-    >>> ri.Corpus(["Prices fell.", "The Treasury sold a bond."]).lines("bond")[0]
-    Line(file='the documents', line=2, text='The Treasury sold a bond.')
-    """
-
+class Occurrence(NamedTuple):
+    record: int  # its index among the records that were searched
     file: str
     line: int
     text: str
 
 
-class _Hit(NamedTuple):
-    """The places among some ids of the word and its partner, in order. Without a partner, they are the same."""
+class _Span(NamedTuple):
+    """The places of the first and the last of some tokens, among the ids of a batch."""
 
     first: int
     last: int
 
 
-class _Document(NamedTuple):
-    """A document, and where it starts in its piece of text."""
+def occurrences(
+    pieces: Iterable[Piece], tokenizer: Tokenizer, words: str, near: str | None, window: int
+) -> Iterator[Occurrence]:
+    """Each place that has `words`, with `near` at most `window` tokens away if it is given. Pieces are read lazily."""
+    encoder = Encoder(tokenizer, threads=1, locates=True)
+    sequences = _id_sequences(words, encoder)
+    partners = None if near is None else _id_sequences(near, encoder)
 
-    data: bytes
-    piece: Text
-    start: int
+    record_count = 0
+    for batch in encoder.batches(with_whole_documents(pieces)):
+        first_records = []
+        for piece in batch.pieces:
+            first_records.append(record_count - piece.records.continued)
+            record_count = first_records[-1] + len(piece.records.lines)
 
-    def line_at(self, position: int) -> int:
-        """The line of the file that has the document's byte at `position`."""
-        if self.piece.one_line:
-            return self.piece.line
-        before = self.piece.data[: self.start + position]
-        return self.piece.line + before.count(b"\n") + before.count(b"\r")
-
-
-class _Finder:
-    """Finds a word in pieces, with the partner `near` at most `window` tokens away if there is one."""
-
-    def __init__(self, tokenizer: Tokenizer, word: str, near: str | None, window: int) -> None:
-        self._encoder = Encoder(tokenizer, threads=1)
-        self._window = window
-        self._word_ids = self._encoder.add_words([word, tokenizer.query(word)])
-        self._partner_ids = None
-        if near is not None:
-            self._partner_ids = self._encoder.add_words([near, tokenizer.query(near)])
-        self._gap = re.compile(GAP)
-
-    def in_token_lists(self, piece: TokenLists) -> Iterator[Line]:
-        ids = self._encoder.encode_token_lists(piece)
-        document_lines = [line for line, tokens in enumerate(piece.documents, piece.line) if any(tokens)]
-        document_lines.append(0)  # for the last BREAK
-        lines = np.array(document_lines)[np.cumsum(ids == BREAK)]
-        return self._in_tokens(ids, lines, piece.name)
-
-    def in_sentences(self, piece: Sentences) -> Iterator[Line]:
-        ids, piece = self._encoder.encode_sentences(piece)
-        return self._in_tokens(ids, piece.lines, piece.name)
-
-    def in_texts(self, texts: list[Text]) -> Iterator[Line]:
-        """Scan everything at once, and then once more, slowly, only around the hits."""
-        if not texts:
-            return
-        texts = [text._replace(data=text.data + b"\n") for text in texts]
-        ids = self._encoder.encode_texts(texts)
-        hits = self._find_hits(ids)
-        if not hits:
-            return
-        breaks = np.flatnonzero(ids == BREAK)
-        documents = _documents_in(texts)
-        if len(documents) != len(breaks):  # some hold no word, and so have no BREAK
-            documents = [(text, match) for text, match in documents if self._count_tokens(match[0]) > 0]
-        for hit in hits:
-            index = int(np.searchsorted(breaks, hit.first))
-            first_token = int(breaks[index - 1]) + 1 if index > 0 else 0
-            text, match = documents[index]
-            document = _Document(data=match[0], piece=text, start=match.start())
-            yield self._line_in_document(document, hit.first - first_token, hit.last - first_token)
-
-    def _find_hits(self, ids: np.ndarray) -> list[_Hit]:
-        places = _places_of(self._word_ids, ids)
-        if self._partner_ids is None:
-            return [_Hit(place, place) for place in places.tolist()]
-
-        partners = _places_of(self._partner_ids, ids)
-        breaks = np.flatnonzero(ids == BREAK)
-        starts = np.searchsorted(partners, places - self._window)
-        stops = np.searchsorted(partners, places + self._window, side="right")
-        hits = []
-        for index in np.flatnonzero(stops > starts):
-            place = int(places[index])
-            document = np.searchsorted(breaks, place)
-            for partner in partners[starts[index] : stops[index]].tolist():
-                if partner != place and np.searchsorted(breaks, partner) == document:
-                    hits.append(_Hit(min(place, partner), max(place, partner)))
-                    break
-        return hits
-
-    def _in_tokens(self, ids: np.ndarray, lines: np.ndarray, name: str) -> Iterator[Line]:
-        """The hits among ids that have no text but their words. `lines` has the line of each id."""
-        for hit in self._find_hits(ids):
-            shown = self._encoder.words().take(_ids_around(hit, ids))
-            yield Line(name, int(lines[hit.first]), " ".join(shown.tolist()))
-
-    def _count_tokens(self, data: bytes) -> int:
-        """The number of tokens in part of one document."""
-        ids = self._encoder.encode_texts([Text(data + b"\n", name="", line=0)])
-        return max(len(ids) - 1, 0)  # without the BREAK, which comes only after a token
-
-    def _locate_token(self, data: bytes, token: int) -> int:
-        """The last byte of the stretch between two gaps that holds a document's token, found by bisection."""
-        start = 0
-        stop = len(data)
-        tokens_before_start = 0
-        while True:
-            gap = self._gap.search(data, (start + stop) // 2, stop)
-            if gap is None:
-                gap = self._gap.search(data, start + 1, stop)
-            if gap is None or gap.start() <= start:
-                return stop - 1
-            tokens_before_gap = tokens_before_start + self._count_tokens(data[start : gap.start()])
-            if token < tokens_before_gap:
-                stop = gap.start()
-            else:
-                start = gap.start()
-                tokens_before_start = tokens_before_gap
-
-    def _line_in_document(self, document: _Document, first_token: int, last_token: int) -> Line:
-        data = document.data
-        first_byte = self._locate_token(data, first_token)
-        last_byte = self._locate_token(data, last_token)
-        up_to_first = _split(data[max(first_byte - MARGIN_BYTES, 0) : first_byte + 1])
-        up_to_last = _split(data[first_byte + 1 : last_byte + 1])
-        after_last = _split(data[last_byte + 1 : last_byte + MARGIN_BYTES])
-        shown = up_to_first[-(MARGIN_WORDS + 1) :] + up_to_last + after_last[:MARGIN_WORDS]
-        return Line(document.piece.name, document.line_at(first_byte), " ".join(shown))
+        spans = _find(sequences, batch.ids)
+        if partners is not None and spans:
+            spans = _with_partners(spans, _find(partners, batch.ids), window, batch.ids)
+        if spans:
+            kind = _WrittenText if isinstance(batch.pieces[0], Text) else _GivenTokens
+            yield from map(kind(batch, encoder, first_records).occurrence, spans)
 
 
-def _places_of(spelling_ids: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    """Where either of a word's two spellings is among some ids."""
-    as_given, as_tokenized = spelling_ids
-    return np.flatnonzero((ids == as_given) | (ids == as_tokenized))
+def _id_sequences(text: str, encoder: Encoder) -> list[np.ndarray]:
+    """The ids of each sequence of tokens that a query may stand for. All of it may be one token, as new_york is."""
+    if not isinstance(text, str):
+        raise ValueError(f"the words to find must be one string, such as 'civil rights', not {text!r:.60}")
+    [spellings] = spellings_of([text], encoder.tokenizer)
+    spellings |= {(text,), (encoder.tokenizer.query(text),)}
+    return [encoder.add_words(words) for words in spellings]
 
 
-def _ids_around(hit: _Hit, ids: np.ndarray) -> np.ndarray:
-    """The ids of a hit and of its margins, as far as its document goes."""
-    start = max(hit.first - MARGIN_WORDS, 0)
-    stop = hit.last + MARGIN_WORDS + 1
-    breaks = start + np.flatnonzero(ids[start:stop] == BREAK)
-    break_before = breaks[breaks < hit.first].max(initial=start - 1)
-    break_after = breaks[breaks > hit.last].min(initial=stop)
-    return ids[break_before + 1 : break_after]
+def _find(sequences: list[np.ndarray], ids: np.ndarray) -> list[_Span]:
+    """The places of any of some sequences, in order. Of two that start together, the longer counts."""
+    last_by_first: dict[int, int] = {}
+    for sequence in sorted(sequences, key=len):
+        firsts = np.flatnonzero(ids[: max(len(ids) - len(sequence) + 1, 0)] == int(sequence[0]))
+        for offset in range(1, len(sequence)):
+            firsts = firsts[ids[firsts + offset] == sequence[offset]]
+        last_by_first.update(zip(firsts.tolist(), (firsts + len(sequence) - 1).tolist(), strict=True))
+    return [_Span(first, last_by_first[first]) for first in sorted(last_by_first)]
 
 
-def _documents_in(texts: list[Text]) -> list[tuple[Text, re.Match[bytes]]]:
-    """Each document that is not blank, as a match in its piece."""
-    pattern = re.compile(DOCUMENT)
-    documents = []
-    for text in texts:
-        for match in pattern.finditer(text.data):
-            if not match[0].isspace():
-                documents.append((text, match))
-    return documents
+def _with_partners(spans: list[_Span], partners: list[_Span], window: int, ids: np.ndarray) -> list[_Span]:
+    """The spans that have a partner nearby in their document, each widened to take in the first such partner."""
+    breaks = np.flatnonzero(ids == BREAK)
+    starts = np.searchsorted([partner.last for partner in partners], [span.first - window for span in spans])
+    stops = np.searchsorted([partner.first for partner in partners], [span.last + window for span in spans], "right")
+    widened = []
+    for index in np.flatnonzero(stops > starts):
+        span = spans[index]
+        for partner in partners[starts[index] : stops[index]]:
+            is_apart = partner.last < span.first or partner.first > span.last
+            if is_apart and breaks.searchsorted(partner.first) == breaks.searchsorted(span.first):
+                widened.append(_Span(min(span.first, partner.first), max(span.last, partner.last)))
+                break
+    return widened
 
 
-def _split(data: bytes) -> list[str]:
-    """The words between white space, in UTF-8 that may be cut in the middle of a character."""
-    return data.decode(errors="ignore").split()
+class _Context:
+    """What lies around the tokens of a batch. `first_records` has the index of each piece's first record."""
+
+    def __init__(self, batch: Batch, encoder: Encoder, first_records: list[int]) -> None:
+        self._batch = batch
+        self._words = encoder.words()
+        self._first_records = first_records
+        self._breaks = np.flatnonzero(batch.ids == BREAK)
+
+    def _document_at(self, place: int) -> int:
+        return int(self._breaks.searchsorted(place))
+
+    def _tokens(self, start: int, stop: int) -> list[str]:
+        return self._words.take(self._batch.ids[start:stop]).tolist()
 
 
-def _split_off_first_document(text: Text) -> tuple[bytes, Text]:
-    """The bytes of a piece up to the first end of a document, or all if it has none, and the piece after them."""
-    first, document_end, later = text.data.partition(b"\n")
-    line = text.line
-    if not text.one_line:
-        line += first.count(b"\r") + 1
-    return first + document_end, text._replace(data=later, line=line)
+class _GivenTokens(_Context):
+    """Lists of tokens and treebanks have no text but their words."""
+
+    def occurrence(self, span: _Span) -> Occurrence:
+        [piece] = self._batch.pieces
+        document = self._document_at(span.first)
+        if isinstance(piece, Sentences):
+            record = 0
+            line = piece.lines[span.first]
+        else:
+            record = int(self._record_of_document[document])
+            line = piece.records.lines[record]
+
+        document_start = self._breaks[document - 1] + 1 if document > 0 else 0
+        document_stop = self._breaks[document] if document < len(self._breaks) else len(self._batch.ids)
+        shown = self._tokens(
+            max(span.first - MARGIN_WORDS, document_start), min(span.last + MARGIN_WORDS + 1, document_stop)
+        )
+        return Occurrence(self._first_records[0] + record, piece.records.source_of(record), int(line), " ".join(shown))
+
+    @cached_property
+    def _record_of_document(self) -> np.ndarray:
+        return np.flatnonzero(self._batch.has_words)
 
 
-def _search(pieces: Iterable[Piece], finder: _Finder) -> Iterator[Line]:
-    """All the hits in order. Texts are gathered, so that each search is large and has whole documents."""
-    texts: list[Text] = []
-    size = 0
-    for piece in pieces:
-        if not isinstance(piece, Text):
-            yield from finder.in_texts(texts)
-            texts = []
-            size = 0
-            if isinstance(piece, TokenLists):
-                yield from finder.in_token_lists(piece)
-            else:
-                yield from finder.in_sentences(piece)
-            continue
+class _WrittenText(_Context):
+    """Text is shown as it was written, with single spaces."""
 
-        if texts and not texts[-1].data.endswith(b"\n") and size < MAX_JOINED_BYTES:
-            rest_of_document, piece = _split_off_first_document(piece)
-            texts[-1] = texts[-1]._replace(data=texts[-1].data + rest_of_document)
-            size += len(rest_of_document.removesuffix(b"\n"))
-            if not piece.data:
-                continue
-        if size >= BYTES_PER_SEARCH:
-            yield from finder.in_texts(texts)
-            texts = []
-            size = 0
-        texts.append(piece)
-        size += len(piece.data)
-    yield from finder.in_texts(texts)
+    def __init__(self, batch: Batch, encoder: Encoder, first_records: list[int]) -> None:
+        super().__init__(batch, encoder, first_records)
+        self._pieces = [piece for piece in batch.pieces if isinstance(piece, Text)]
+        self._piece_offsets = offsets_of(np.array([len(piece.data) for piece in self._pieces]))
+        self._data = b"".join([piece.data for piece in self._pieces])
+        array = np.frombuffer(self._data, np.uint8)
+        self._line_ends = np.flatnonzero((array == NEWLINE) | (array == RETURN))
+        self._run_starts = self._starts_of_documents(array) if batch.run_starts is None else batch.run_starts
+        self._positions_in_run: dict[int, list[int]] = {}
+
+    def _starts_of_documents(self, array: np.ndarray) -> np.ndarray:
+        """A user's function does not tell where it found a token. So for each token, its document is its run."""
+        starts = np.append(0, np.flatnonzero(array == NEWLINE)[:-1] + 1)[self._batch.has_words]
+        return np.repeat(starts, np.diff(self._breaks, prepend=-1) - 1)
+
+    def occurrence(self, span: _Span) -> Occurrence:
+        first_byte = self._position_of(span.first)
+        index = int(self._piece_offsets.searchsorted(first_byte, "right")) - 1
+        piece = self._pieces[index]
+        record = piece.record_at(first_byte - self._piece_offsets[index])
+        line = piece.records.lines[record]
+        if not piece.one_line:
+            record_start = self._piece_offsets[index] + piece.starts[record]
+            line += self._line_ends.searchsorted(first_byte) - self._line_ends.searchsorted(record_start)
+        text = self._excerpt(first_byte, self._position_of(span.last))
+        return Occurrence(self._first_records[index] + record, piece.records.source_of(record), int(line), text)
+
+    def _position_of(self, place: int) -> int:
+        """Where a token starts. Most are a run by themselves, but a Chinese sentence is one run of many words."""
+        token = place - self._document_at(place)  # the ends of documents have no run
+        run_start = self._run_starts[token]
+        if token == 0 or self._run_starts[token - 1] != run_start:
+            return int(run_start)
+        first_token = int(self._run_starts.searchsorted(run_start))
+        if first_token not in self._positions_in_run:
+            token_stop = int(self._run_starts.searchsorted(run_start, "right"))
+            run_stop = self._run_starts[token_stop] if token_stop < len(self._run_starts) else len(self._data)
+            words = self._tokens(place - (token - first_token), place + (token_stop - token))
+            self._positions_in_run[first_token] = _positions_in(self._data[run_start:run_stop], words)
+        return int(run_start) + self._positions_in_run[first_token][token - first_token]
+
+    def _excerpt(self, first_byte: int, last_byte: int) -> str:
+        """The words that start at two positions, all between them, and the margins as far as their document goes."""
+        before = self._data[max(first_byte - MARGIN_BYTES, 0) : first_byte].rpartition(b"\n")[2]
+        after = self._data[last_byte : last_byte + MARGIN_BYTES].partition(b"\n")[0]
+        starts_inside_a_word = bool(_decoded(before)[-1:].strip())  # after a bracket or a quotation mark, say
+        words_before = len(_decoded(before).split()) - starts_inside_a_word
+        words_after = len(_decoded(after).split()) - 1
+        words = _decoded(before + self._data[first_byte:last_byte] + after).split()
+        return " ".join(words[max(words_before - MARGIN_WORDS, 0) : len(words) - max(words_after - MARGIN_WORDS, 0)])
 
 
-def concordance(
-    pieces: Iterable[Piece], tokenizer: Tokenizer, word: str, *, near: str | None, window: int, limit: int | None
-) -> Table[Line]:
-    """The work of `Corpus.lines`. Pieces are read only until there are `limit` hits."""
-    window = check_int("window", window, 1, MAX_WINDOW)
-    if limit is not None:
-        limit = check_int("limit", limit, 1)
-    finder = _Finder(tokenizer, word, near, window)
-    return Table(islice(_search(pieces, finder), limit))
+def _decoded(data: bytes) -> str:
+    """UTF-8 that may be cut in the middle of a character."""
+    return data.decode(errors="ignore")
+
+
+def _positions_in(run: bytes, words: list[str]) -> list[int]:
+    """Where each of a run's words starts. One that is spelled too differently is put where the last one ended."""
+    lowered = run.decode(errors="surrogateescape").lower().encode(errors="surrogateescape")
+    last_position = len(run.partition(b"\n")[0]) - 1
+    positions = []
+    cursor = 0
+    for word in words:
+        wanted = word.lower().encode()
+        found = lowered.find(wanted, cursor, cursor + SEARCHED_BYTES + len(wanted))
+        positions.append(min(cursor if found < 0 else found, last_position))
+        if found >= 0:
+            cursor = found + len(wanted)
+    return positions

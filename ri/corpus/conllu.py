@@ -7,7 +7,7 @@ import numpy as np
 
 from ri._native.text.strings import StringTable
 from ri._support.string_array import StringArray
-from ri.corpus.pieces import DOCUMENT_END, NO_HEAD, Sentences
+from ri.corpus.pieces import DOCUMENT_END, NO_HEAD, RecordBlock, Sentences
 from ri.corpus.plain_text import decoded_lines, unix_lines, whole_lines
 from ri.corpus.tokenizer import Tokenizer
 
@@ -136,6 +136,11 @@ class _Parser:
         self.line += block.count(b"\n")
         return sentences
 
+    def record(self) -> RecordBlock:
+        """The file, as the record of the next piece."""
+        whole = RecordBlock([self._name], [1], "treebank markup")
+        return whole if self.line == 1 else whole.continued_on(self.line)
+
     def _spell(self, form: str, lemma: str = "_", tag: str = "") -> str:
         uses_lemma = self._tokenizer.lemmas and lemma != "_"
         word = self._tokenizer.spell(lemma if uses_lemma else form)
@@ -231,12 +236,11 @@ class _Parser:
             relation_names=self._relations.values,
             relations=with_ends(relations),
             lines=with_ends(self.line + tokens.lines),
-            name=self._name,
-            starts_file=self.line == 1,
+            records=self.record(),
         )
 
 
-def _end_of_file(name: str) -> Sentences:
+def _end_of_file(record: RecordBlock) -> Sentences:
     """A piece that only ends the last document."""
     end = np.array([DOCUMENT_END])
     return Sentences(
@@ -246,8 +250,7 @@ def _end_of_file(name: str) -> Sentences:
         relation_names=[],
         relations=end,
         lines=end,
-        name=name,
-        starts_file=False,
+        records=record,
     )
 
 
@@ -269,4 +272,4 @@ def read_conllu(chunks: Iterable[bytes], name: str, tokenizer: Tokenizer, docume
         except UnicodeDecodeError:
             _check_is_utf8(block, name, parser.line)
             raise
-    yield _end_of_file(name)
+    yield _end_of_file(parser.record())

@@ -2,31 +2,33 @@
 
 import copy
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import islice
+from typing import Any, TypeGuard
 
 import numpy as np
 
-from ri._native.text.token_ids import BREAK
 from ri._support.checks import check_choice, check_int
-from ri._support.files import suffixes
 from ri._support.resources import Resources
 from ri._support.table import Table
-from ri.corpus.collect import collect_tokens
-from ri.corpus.concordance import Line, concordance
-from ri.corpus.encoder import Encoder
+from ri.corpus.conditions import Condition, records_that_meet
+from ri.corpus.encoder import split_into_documents
+from ri.corpus.inputs import Inputs
+from ri.corpus.lines import Line, line_type
 from ri.corpus.pieces import Piece
-from ri.corpus.read_ahead import read_ahead
-from ri.corpus.reader import ITERABLE_NAME, Reader
-from ri.corpus.sources import STANDARD_INPUT, display_name, files_at, is_archive
+from ri.corpus.reader import Reader
+from ri.corpus.reading import Readings
+from ri.corpus.selection import Selection
+from ri.corpus.sources import is_archive
+from ri.corpus.table_options import TableOptions
 from ri.corpus.token_stream import TokenStream
-from ri.corpus.tokenizer import Tokenizer
-
-PATHS_IN_NAME = 3
-SAMPLED_FILES = 16  # at most, by which the size of a corpus is guessed
-COMPRESSION_RATIO = 5  # a generous guess for text
+from ri.corpus.tokenizer import NAMED_KINDS, Tokenizer
+lazy from ri.corpus.collocations import collocations
+lazy from ri.corpus.concordance import MAX_WINDOW, occurrences
+lazy from ri.corpus.metadata import Metadata
+lazy from ri.corpus.phrase_lists import checked_phrases
+lazy from ri.corpus.phrases import join_phrases
 
 
 class Corpus:
@@ -36,13 +38,22 @@ class Corpus:
 
     Parameters
     ----------
-    *sources : str, path-like or iterable
-        Files, folders, glob patterns, ``"-"`` for standard input, or iterables of documents. In an
-        iterable, a string is a document's text and a list of strings is its tokens as they stand.
-        Files may be compressed. A generator or standard input can be read once.
+    *sources : str, path-like, data frame or iterable
+        Files, folders, glob patterns, ``"-"`` for standard input, tables of pandas, Polars or Arrow, or
+        iterables of documents. In an iterable, a string is a document's text, a list of strings is its
+        tokens as they stand, and None or NaN is an empty text. Files may be compressed. A generator or
+        standard input can be read once.
     column : str, optional
-        The column or key that holds the text in CSV, TSV and JSON Lines. By default it is the
-        only one that holds text.
+        The column or key that holds the text in a table. By default it is the only one that holds
+        text. The other columns become fields.
+    header : bool, optional
+        Whether a table starts with the names of its columns.
+    delimiter : str, optional
+        The character between the cells of a table.
+    quoting : bool, optional
+        Whether quotation marks enclose the cells of a table.
+    metadata : str, path-like or data frame, optional
+        A table with a row for each file, in which one column names the files. Its columns become fields.
     documents : {"auto", "line", "paragraph", "file"}, default "auto"
         What a document is. ``"auto"`` reads a file of plain text by line, or by paragraph if it is
         hard-wrapped prose, and takes a string or a record whole.
@@ -50,6 +61,8 @@ class Corpus:
         The encoding of the files.
     format : {"auto", "text", "csv", "tsv", "jsonl", "conllu"}, default "auto"
         The format of the files. ``"auto"`` goes by each file's extension.
+    exclude : str or list of str, optional
+        Patterns for the files to leave out, such as ``"*.pdf"``.
     tokenizer : {"words", "whitespace"} or callable, default "words"
         ``"words"`` takes runs of letters, marks and numbers. One apostrophe or hyphen joins two of them, as does
         one point or comma between digits. ``"whitespace"`` splits at white space only. A function gets each
@@ -62,6 +75,10 @@ class Corpus:
         In CoNLL-U, whether to read lemmas in place of forms.
     pos : bool, default False
         In CoNLL-U, whether to add the part of speech to each word, as in ``bank_NOUN``.
+    phrases : list of str, pathlib.Path or "auto", optional
+        Sequences of words that each become one word, as ``"civil rights"`` becomes ``civil_rights``: a
+        list, a file with one on each line, or the result of `find_phrases`. ``"auto"`` stands for
+        what `find_phrases` finds at the first build. A model keeps the list.
 
     Attributes
     ----------
@@ -94,44 +111,53 @@ class Corpus:
         self,
         *sources: str | os.PathLike[str] | Iterable[Any],
         column: str | None = None,
+        header: bool | None = None,
+        delimiter: str | None = None,
+        quoting: bool | None = None,
+        metadata: Any = None,
         documents: str = "auto",
         encoding: str = "utf-8",
         format: str = "auto",
+        exclude: str | Iterable[str] = (),
         tokenizer: str | Callable[[str], Iterable[str]] = "words",
         lowercase: bool = True,
         language: str | None = None,
         lemmas: bool = False,
         pos: bool = False,
+        phrases: str | os.PathLike[str] | Iterable[Any] | None = None,
     ) -> None:
         if not sources:
             raise ValueError("a corpus needs at least one file, folder or iterable of documents")
-        self._reader = Reader(column=column, documents=documents, encoding=encoding, format=format)
+        self._reader = Reader(
+            table=TableOptions(column=column, encoding=encoding, header=header, delimiter=delimiter, quoting=quoting),
+            documents=documents,
+            encoding=encoding,
+            format=format,
+            exclude=(exclude,) if isinstance(exclude, str) else tuple(exclude),
+        )
+        self._finds_phrases = isinstance(phrases, str) and phrases == "auto"
         function = tokenizer if callable(tokenizer) else None
-        kind = "callable" if function else check_choice("tokenizer", tokenizer, ("words", "whitespace"))
         self._tokenizer = Tokenizer(
-            kind=kind,
+            kind="callable" if function else check_choice("tokenizer", tokenizer, NAMED_KINDS),
             lowercase=bool(lowercase),
             language=language,
             lemmas=bool(lemmas),
             pos=bool(pos),
             function=function,
+            phrases=() if phrases is None or self._finds_phrases else checked_phrases(phrases),
         )
         self._shuffle_seed: int | None = None
+        self._selection: Selection | None = None
 
-        self.paths: list[str] = []
-        self._sources: list[Iterable[Any]] = []  # a `Paths` for each path, and the iterables as they came
-        self._used_up: set[int] = set()  # the indices of sources that cannot be read again; copies share this set
-        seen: set[str] = set()
-        for source in sources:
-            if isinstance(source, str | os.PathLike):
-                files = Paths(files_at(os.fspath(source), seen))
-                self.paths.extend(files)
-                self._sources.append(files)
-            else:
-                _check_has_documents(source)
-                self._sources.append(source)
-        self.name = _name_of(sources)
-
+        lists = [os.fspath(path) for path in (metadata, phrases) if _is_path(path)]
+        self._inputs = Inputs(sources, self._reader, not_text=lists)
+        self.name = self._inputs.name
+        self.paths = self._inputs.paths
+        self._readings = Readings(
+            self._inputs,
+            metadata=None if metadata is None else Metadata(metadata, self._inputs.file_names(self._reader)),
+            keeps_tokens=metadata is not None or self._inputs.have_fields(self._reader),
+        )
         if (lemmas or pos) and not self._is_treebank:
             raise ValueError(f"lemmas and pos need CoNLL-U files, which {self.name} is not")
 
@@ -152,17 +178,87 @@ class Corpus:
         >>> list(corpus.tokens())
         [["don't", 're-read', 'page', '3.14'], ['New York', 'A.']]
         """
-        document: list[str] = []
-        for batch, words in self._batches_with_words():
-            ids = batch.tolist()
-            word_of = words.__getitem__
-            start = 0
-            for stop in np.flatnonzero(batch == BREAK).tolist():
-                document += map(word_of, ids[start:stop])
-                yield document
-                document = []
-                start = stop + 1
-            document += map(word_of, ids[start:])  # it goes on in the next batch
+        return split_into_documents(self._batches_with_words())
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of the fields that records can be selected by. The corpus is read if it has not been.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("talks.csv").write_text("year,text\\n1941,We saw war.\\n1946,We seek peace.\\n")
+        >>> ri.Corpus("talks.csv").fields
+        ['year', 'source', 'file', 'folder', 'line']
+        """
+        return self._selected().records.field_names
+
+    def where(self, /, **conditions: Any) -> Corpus:
+        """Select the records whose fields meet all of some conditions.
+
+        The corpus is read now, unless it has been. Its tokens are kept, and no selection reads them again.
+
+        Parameters
+        ----------
+        **conditions
+            For each field a value, a collection of values such as a list or a ``range``, or a function that
+            tells whether a value passes. ``None`` stands for a missing value, which no function gets. A field
+            of dates can be selected by a year, or by a month such as ``"2020-03"``.
+
+        Returns
+        -------
+        Corpus
+            A corpus of those records alone. This one stays as it is.
+
+        Raises
+        ------
+        ValueError
+            If there is no such field, or no record is left.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("talks.csv").write_text("year,text\\n1941,We saw war.\\n1946,We seek peace.\\n")
+        >>> corpus = ri.Corpus("talks.csv")
+        >>> list(corpus.where(year=range(1946, 2000)).tokens())
+        [['we', 'seek', 'peace']]
+        >>> corpus.where(year=lambda year: year < 1946).lines("we")
+        file       line  text
+        talks.csv     2  We saw war.
+        """
+        if not conditions:
+            raise ValueError("where needs a condition, as in where(year=1946)")
+        return self._where([Condition(name, "=", operand) for name, operand in conditions.items()])
+
+    def split(self, field: str) -> dict[Any, Corpus]:
+        """Divide the records by the value of a field.
+
+        With ``phrases="auto"``, all the parts get the phrases of this corpus, so that they can be compared.
+
+        Parameters
+        ----------
+        field : str
+            The name of the field.
+
+        Returns
+        -------
+        dict
+            A Corpus for each value, in order. The records that have none come last, under ``None``.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> _ = Path("talks.csv").write_text("year,text\\n1941,We saw war.\\n1946,We seek peace.\\n")
+        >>> ri.Corpus("talks.csv").split("year")
+        {1941: <Corpus of talks.csv where year=1941>, 1946: <Corpus of talks.csv where year=1946>}
+        """
+        selection = self._selected()
+        column = selection.records.field(field)
+        whole = self._of_records(selection)._with_phrases_found(Resources.resolve())
+        return {
+            value: whole._of_records(selection.narrowed(places), Condition(column.name, "=", value))
+            for value, places in column.groups().items()
+        }
 
     def shuffled(self, seed: int = 0) -> Corpus:
         """Make a corpus with the same words and document lengths, and with all word order destroyed.
@@ -192,174 +288,163 @@ class Corpus:
         other._shuffle_seed = check_int("seed", seed, 0)
         return other
 
-    def lines(self, word: str, *, near: str | None = None, window: int = 5, limit: int | None = 20) -> Table[Line]:
-        """Find the places where a word occurs, and show the text around each.
+    def lines(
+        self,
+        word: str,
+        *,
+        near: str | None = None,
+        window: int = 5,
+        show: str | Iterable[str] = (),
+        limit: int | None = 20,
+    ) -> Table[Line]:
+        """Find the places where a word or a sequence of words occurs, and show the text around each.
 
-        This is a concordance. It searches the text as it was written, even if the corpus is shuffled.
+        This is a concordance. It searches the text as it was written: the corpus need not have the sequence
+        among its phrases, and may be shuffled.
 
         Parameters
         ----------
         word : str
-            The word to find, as it stands or as the tokenizer would spell it.
+            The word or words to find, as they stand or as the tokenizer would spell them. Spaces or
+            underscores may stand between them.
         near : str, optional
-            A second word. With it, only the places count that have it nearby in the same document.
+            A second word or sequence. With it, only the places count that have it nearby in the same document.
         window : int, default 5
             How many tokens away ``near`` may be, from 1 to 1,000.
+        show : str or list of str, optional
+            The fields to give with each place.
         limit : int or None, default 20
             The most places to give, or None for all.
 
         Returns
         -------
         Table of Line
-            The ``file``, ``line`` and ``text`` of each place, in the order of the corpus.
+            The ``file``, ``line``, chosen fields and ``text`` of each place, in the order of the corpus.
 
         Examples
         --------
         >>> corpus = ri.Corpus(["A bond of trust.", "Prices fell.", "The Treasury sold a bond."])
-        >>> corpus.lines("bond")
+        >>> corpus.lines("a bond")
         file           line  text
         the documents     1  A bond of trust.
         the documents     3  The Treasury sold a bond.
         >>> [place.line for place in corpus.lines("bond", near="treasury")]
         [3]
         """
-        pieces = self._pieces(modes=Counter())
-        return concordance(pieces, self._tokenizer, word, near=near, window=window, limit=limit)
+        window = check_int("window", window, 1, MAX_WINDOW)
+        if limit is not None:
+            limit = check_int("limit", limit, 1)
+        names = [show] if isinstance(show, str) else list(dict.fromkeys(show))
+        records = self._selected().records if names else None
+        fields = [records.field(name) for name in names] if records is not None else []
 
-    @property
-    def _has_only_files(self) -> bool:
-        return all(isinstance(source, Paths) for source in self._sources)
+        found = islice(occurrences(self._pieces(), self._tokenizer, word, near, window), limit)
+        if not fields:
+            return Table(Line(place.file, place.line, place.text) for place in found)
+        row = line_type([field.name for field in fields])
+        rows: Iterable[Any] = (
+            row((place.file, place.line, *(field.value_of(place.record) for field in fields), place.text))
+            for place in found
+        )
+        return Table(rows)
 
     @property
     def _is_treebank(self) -> bool:
         """Whether all of it is CoNLL-U. An archive is given the benefit of the doubt."""
-        if not self._has_only_files:
+        if not self._inputs.are_all_files:
             return False
         return all(self._reader.format_of(path) == "conllu" or is_archive(path) for path in self.paths)
 
     def _read_as(self, *, tokenizer: Tokenizer | None = None, documents: str | None = None) -> Corpus:
-        """The same text with another tokenizer, or with another option `documents`."""
+        """The same text with another tokenizer and its phrases, or with another option `documents`."""
         other = copy.copy(self)
         if tokenizer is not None:
             other._tokenizer = tokenizer
+            other._finds_phrases = False
         if documents is not None:
             other._reader = replace(self._reader, documents=documents)
         return other
 
-    def _pieces(self, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
-        """All the text, unshuffled. `modes` counts the files by what a document is in them."""
-        for index in range(len(self._sources)):
-            yield from self._pieces_of_source(index, modes, threads)
+    def _without_phrases(self) -> Corpus:
+        return self._read_as(tokenizer=replace(self._tokenizer, phrases=()))
 
-    def _pieces_of_source(self, index: int, modes: Counter[str], threads: int | None = None) -> Iterator[Piece]:
-        if index in self._used_up:
-            raise ValueError("this corpus is a generator or a pipe, and has been read already; pass a list or a file")
-        source = self._sources[index]
-        if _can_be_read_only_once(source):
-            self._used_up.add(index)
-        reader = replace(self._reader, threads=threads)
-        if isinstance(source, Paths):
-            return reader.read_files(source, self._tokenizer, modes)
-        return reader.read_items(source, self._tokenizer, modes)
+    def _with_phrases_found(self, resources: Resources) -> Corpus:
+        """The same corpus, with a list in place of `phrases="auto"`."""
+        if not self._finds_phrases:
+            return self
+        self._inputs.hold()
+        phrases = _phrases_in(self._tokens_without_phrases(resources), resources)
+        return self._read_as(tokenizer=replace(self._tokenizer, phrases=phrases))
+
+    def _selected(self, resources: Resources | None = None) -> Selection:
+        """The records of this corpus. It is read if it has not been."""
+        if self._selection is not None:
+            return self._selection
+        return Selection.of_all(self._readings.latest(self._reader, self._tokenizer, resources or Resources.resolve()))
+
+    def _where(self, conditions: list[Condition], resources: Resources | None = None) -> Corpus:
+        """Each condition sees only the records that those before it left."""
+        corpus = self
+        for condition in conditions:
+            selection = corpus._selected(resources)
+            is_chosen = records_that_meet(condition, selection.records.field(condition.field), corpus.name)
+            corpus = corpus._of_records(selection.narrowed(is_chosen), condition)
+        return corpus
+
+    def _of_records(self, selection: Selection, condition: Condition | None = None) -> Corpus:
+        """The same corpus with only some records. The condition that chose them goes into its name."""
+        other = copy.copy(self)
+        other._selection = selection
+        if condition is not None:
+            other.name += f" where {condition}" if self.name == self._inputs.name else f" and {condition}"
+        return other
+
+    def _pieces(self, threads: int | None = None) -> Iterator[Piece]:
+        """All the text, unshuffled."""
+        return self._readings.pieces(replace(self._reader, threads=threads), self._tokenizer, self._selection)
 
     def _batches_with_words(self) -> Iterator[tuple[np.ndarray, list[str]]]:
         """The ids a batch at a time, each with a list of the words by id that covers it."""
-        if self._shuffle_seed is not None:
-            stream = self._encode(Resources.resolve())
-            words = stream.words.tolist()
-            for ids in stream.batches():
-                yield ids, words
+        has_phrases = self._finds_phrases or self._tokenizer.phrases
+        if self._shuffle_seed is None and self._selection is None and not has_phrases:
+            yield from self._readings.stream_words(self._reader, self._tokenizer)
             return
-        encoder = Encoder(self._tokenizer, threads=1)
-        words = []
-        for batch in encoder.batches(self._pieces(modes=Counter())):
-            words.extend(encoder.words(start=len(words)).tolist())
-            yield batch.ids, words
+        stream = self._encode(Resources.resolve())
+        words = stream.words.tolist()
+        for ids in stream.batches():
+            yield ids, words
+
+    def _tokens_without_phrases(self, resources: Resources) -> TokenStream:
+        return self._readings.tokens(self._reader, self._tokenizer, self._selection, resources)
 
     def _encode(self, resources: Resources) -> TokenStream:
-        """Read all of it into token ids."""
-        sample = _sample_of(self.paths)
-        text_bytes = sum(map(os.path.getsize, sample)) * len(self.paths) // max(len(sample), 1)
-        is_compressed = any(suffixes(path).compression for path in sample)
-
-        modes: Counter[str] = Counter()
-        pieces = self._pieces(modes, resources.threads)
-        if is_compressed and self._has_only_files and resources.threads > 1:
-            pieces = read_ahead(pieces)
-            resources = replace(resources, threads=resources.threads - 1)  # the other one unpacks
-            text_bytes *= COMPRESSION_RATIO
-
-        stream = collect_tokens(
-            pieces, self._tokenizer, resources, text_bytes=text_bytes, documents=self._reader.documents, modes=modes
-        )
+        """All of it as token ids, which the caller may write to."""
+        stream = self._tokens_without_phrases(resources)
+        phrases = _phrases_in(stream, resources) if self._finds_phrases else self._tokenizer.phrases
+        if phrases:
+            stream = join_phrases(stream, phrases, resources)
         if self._shuffle_seed is not None:
             return stream.shuffled(self._shuffle_seed)
-        return stream
-
-
-class Paths(list[str]):
-    """The files behind one path, as opposed to a user's list of texts."""
+        return stream if stream.ids.flags.writeable else stream.copy(resources)
 
 
 CorpusLike = Corpus | str | os.PathLike[str] | Iterable[Any]
 
 
-def _check_has_documents(source: Any) -> None:
-    """Refuse what is not iterable, and what would give bytes, keys or the names of columns."""
-    is_table = hasattr(source, "columns")
-    if isinstance(source, bytes | dict) or is_table or not hasattr(source, "__iter__"):
-        raise ValueError(
-            f"cannot read a {type(source).__name__} as a corpus; pass a path, or an iterable of "
-            "strings such as one column of a table"
-        )
+def _is_path(value: Any) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and value != "auto")
 
 
-def _name_of(sources: Iterable[Any]) -> str:
-    names = []
-    for source in sources:
-        if isinstance(source, str):
-            names.append(display_name(source))
-        elif isinstance(source, os.PathLike):
-            names.append(os.fspath(source))
-    if not names:
-        return ITERABLE_NAME
-    if len(names) > PATHS_IN_NAME:
-        names = [*names[:PATHS_IN_NAME], "..."]
-    return ", ".join(names)
-
-
-def _can_be_read_only_once(source: Iterable[Any]) -> bool:
-    if isinstance(source, Paths):
-        return STANDARD_INPUT in source
-    return isinstance(source, Iterator)
-
-
-def _sample_of(paths: list[str]) -> list[str]:
-    """A few files from all over a corpus."""
-    step = len(paths) // SAMPLED_FILES + 1
-    return [path for path in paths[::step] if path != STANDARD_INPUT]
+def _phrases_in(stream: TokenStream, resources: Resources) -> tuple[str, ...]:
+    """What `phrases="auto"` stands for."""
+    return tuple(sorted(found.phrase for found in collocations(stream, resources)))
 
 
 def as_corpus(corpus: CorpusLike, tokenizer: Tokenizer | None = None) -> Corpus:
     """A Corpus, which reads words as a model did if that model's `tokenizer` is given."""
     if not isinstance(corpus, Corpus):
         corpus = Corpus(corpus)
+        corpus._readings.keeps_tokens = False  # nobody has it, to select from it later
     if tokenizer is None:
         return corpus
-    corpus_settings = corpus._tokenizer.settings()
-    model_settings = tokenizer.settings()
-    if corpus_settings == model_settings:
-        return corpus
-
-    has_function = tokenizer.function is not None or corpus._tokenizer.function is not None
-    if tokenizer.kind == "callable" and not has_function:
-        raise ValueError(
-            "this model was built with a tokenizer function; pass it again, as ri.Corpus(text, tokenizer=...)"
-        )
-    # Default settings give way to the model's. Others were asked for, and so are a conflict.
-    if corpus._tokenizer != Tokenizer():
-        name = next(name for name in corpus_settings if corpus_settings[name] != model_settings[name])
-        raise ValueError(
-            f"the model's tokenizer has {name}={model_settings[name]!r}, but the corpus has {corpus_settings[name]!r}"
-        )
-    return corpus._read_as(tokenizer=tokenizer)
+    return corpus._read_as(tokenizer=tokenizer.agreed_with(corpus._tokenizer))

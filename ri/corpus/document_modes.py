@@ -1,7 +1,6 @@
 """What a document is in plain text. The *mode* of a file is "line", "paragraph" or "file"."""
 
 import re
-from collections import Counter
 from itertools import pairwise
 
 BLANK_LINE = re.compile(rb"\n[ \t]*\n")
@@ -57,13 +56,11 @@ def is_hard_wrapped(head: bytes) -> bool:
     return finished_count < MAX_FINISHED_SHARE * len(full_lines)
 
 
-def choose_mode(head: bytes, documents: str, modes: Counter[str]) -> str:
-    """The mode that the option `documents` gives a file that starts with `head`. It is counted in `modes`."""
-    mode = documents
-    if documents == "auto":
-        mode = "paragraph" if is_hard_wrapped(head) else "line"
-    modes[mode] += 1
-    return mode
+def choose_mode(head: bytes, documents: str) -> str:
+    """The mode that the option `documents` gives a file that starts with `head`."""
+    if documents != "auto":
+        return documents
+    return "paragraph" if is_hard_wrapped(head) else "line"
 
 
 def mark_documents(data: bytes, mode: str) -> bytes:

@@ -2,21 +2,22 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ri._support.files import suffixes
 from ri._support.resources import Resources
 from ri.corpus.collect import collect_tokens
-from ri.corpus.corpus import Corpus, Paths
+from ri.corpus.corpus import Corpus
 from ri.corpus.document_modes import RAW_SAMPLE_BYTES, choose_mode
-from ri.corpus.pieces import Piece, Text, TokenLists
+from ri.corpus.inputs import Paths
+from ri.corpus.phrases import join_phrases
+from ri.corpus.pieces import Piece, RecordBlock, Text, TokenLists, with_whole_documents
 from ri.corpus.plain_text import CHUNK, check_is_text, unix_lines
 from ri.corpus.reader import Reader
-from ri.corpus.sources import STANDARD_INPUT, is_archive
-from ri.corpus.text_pieces import read_chunks
+from ri.corpus.sources import is_archive, is_pipe
+from ri.corpus.text_pieces import cut_record
 from ri.corpus.token_stream import TokenStream
 from ri.corpus.tokenizer import Tokenizer
 
@@ -33,12 +34,12 @@ class Span(NamedTuple):
     stop: int
     mode: str
 
-    def pieces(self, modes: Counter[str]) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[Piece]:
         if self.start == 0:
-            return read_chunks(self._chunks(), self.path, self.mode, modes)
-        # Lines are counted from the start of the span, and only a file's first span counts in `modes`.
+            return cut_record(self._chunks(), RecordBlock([self.path], [1], self.mode), self.mode)
+        # Lines are counted from the start of the span, and the file is counted only in its first span.
         name = f"{self.path} (from byte {self.start:,})"
-        return read_chunks(self._chunks(), name, self.mode, Counter())
+        return cut_record(self._chunks(), RecordBlock([name], [1]), self.mode)
 
     def _chunks(self) -> Iterator[bytes]:
         with open(self.path, "rb") as file:
@@ -65,23 +66,21 @@ class Shard:
     parts: list[Part] = field(default_factory=list)
     size: int = 0
 
-    def _pieces(self, modes: Counter[str]) -> Iterator[Piece]:
+    def _pieces(self) -> Iterator[Piece]:
         reader = replace(self.reader, threads=1)
         for part in self.parts:
             if isinstance(part, str):
-                yield from reader.read_files([part], self.tokenizer, modes)
+                yield from reader.read_files([part], self.tokenizer)
             elif isinstance(part, Span):
-                yield from part.pieces(modes)
+                yield from part.pieces()
             else:
                 yield part
 
     def encode(self, resources: Resources) -> TokenStream:
         """Read all of it into token ids."""
-        modes: Counter[str] = Counter()
-        pieces = self._pieces(modes)
-        return collect_tokens(
-            pieces, self.tokenizer, resources, text_bytes=self.size, documents=self.reader.documents, modes=modes
-        )
+        documents = self.reader.documents
+        stream = collect_tokens(self._pieces(), self.tokenizer, resources, text_bytes=self.size, documents=documents)
+        return join_phrases(stream, self.tokenizer.phrases, resources) if self.tokenizer.phrases else stream
 
 
 def _can_be_read_in_spans(path: str, reader: Reader) -> bool:
@@ -100,7 +99,7 @@ def _parts_of_file(path: str, reader: Reader, shard_size: int) -> Iterator[_Size
     with open(path, "rb") as file:
         head = file.read(RAW_SAMPLE_BYTES)
         check_is_text(head, path)
-        mode = choose_mode(unix_lines(head), reader.documents, Counter())
+        mode = choose_mode(unix_lines(head), reader.documents)
         ideal_cuts = range(shard_size, file_size, shard_size) if mode in DOCUMENT_ENDS else ()
         for ideal_cut in ideal_cuts:
             if ideal_cut <= start:
@@ -114,47 +113,50 @@ def _parts_of_file(path: str, reader: Reader, shard_size: int) -> Iterator[_Size
     yield _SizedPart(Span(path, start, file_size, mode), file_size - start)
 
 
-def _parts_of_piece(piece: Piece, shard_size: int) -> Iterator[_SizedPart]:
-    """Text that has to travel. Its bytes count several times, so that about SENT_BYTES fill a large shard."""
+def _part_that_travels(piece: Piece, shard_size: int) -> _SizedPart:
+    """The bytes of such a piece count several times, so that about SENT_BYTES fill a large shard."""
     weight = max(shard_size // SENT_BYTES, 1)
     if isinstance(piece, Text):
-        cut = piece.data.rfind(b"\n") + 1
-        finished = piece.data[:cut]
-        unfinished = piece.data[cut:]
-        yield _SizedPart(piece._replace(data=finished), weight * len(finished), ends_document=bool(finished))
-        if unfinished:
-            line = piece.line + len(finished.splitlines())
-            yield _SizedPart(piece._replace(data=unfinished, line=line), weight * len(unfinished), ends_document=False)
-    elif isinstance(piece, TokenLists):
+        return _SizedPart(piece, weight * len(piece.data), ends_document=piece.data.endswith(b"\n"))
+    if isinstance(piece, TokenLists):
         token_count = sum(map(len, piece.documents))
-        yield _SizedPart(piece, weight * BYTES_PER_TOKEN * token_count)
-    else:
-        # The pieces of a treebank share a list of words, and so stay in one shard.
-        yield _SizedPart(piece, size=0, ends_document=False)
+        return _SizedPart(piece, weight * BYTES_PER_TOKEN * token_count)
+    # The pieces of a treebank share a list of words, and so stay in one shard.
+    return _SizedPart(piece, size=0, ends_document=False)
+
+
+def _parts_that_travel(pieces: Iterable[Piece], shard_size: int) -> Iterator[_SizedPart]:
+    """Text that is read here. Its fields stay behind, and a table counts as a file only in its first piece."""
+    last_sources: Sequence[str] = ()
+    for piece in with_whole_documents(pieces):
+        records = piece.records
+        mode = "" if records.sources == last_sources else records.mode
+        last_sources = records.sources
+        yield _part_that_travels(piece._replace(records=records._replace(mode=mode, fields={})), shard_size)
 
 
 def _are_regular_files(source: Iterable[object]) -> bool:
     """Whether another process can read a source by its paths."""
-    return isinstance(source, Paths) and all(path != STANDARD_INPUT and os.path.isfile(path) for path in source)
+    return isinstance(source, Paths) and all(not is_pipe(path) for path in source)
 
 
-def _parts_of_corpus(corpus: Corpus, shard_size: int, modes: Counter[str]) -> Iterator[_SizedPart]:
-    for index, source in enumerate(corpus._sources):
+def _parts_of_corpus(corpus: Corpus, shard_size: int) -> Iterator[_SizedPart]:
+    if corpus._selection is not None:
+        yield from _parts_that_travel(corpus._pieces(), shard_size)
+        return
+    for index, source in enumerate(corpus._inputs.sources):
         if _are_regular_files(source):
             for path in source:
                 yield from _parts_of_file(os.path.abspath(path), corpus._reader, shard_size)
         else:
-            for piece in corpus._pieces_of_source(index, modes):
-                yield from _parts_of_piece(piece, shard_size)
+            pieces = corpus._inputs.pieces_of(index, corpus._reader, corpus._tokenizer)
+            yield from _parts_that_travel(pieces, shard_size)
 
 
-def shards_of(corpus: Corpus, size: int, modes: Counter[str]) -> Iterator[Shard]:
-    """Shards of about `size` bytes. Files are named in them; text from anywhere else is inside.
-
-    `modes` counts the files that are read here, and not by a shard, by what a document is in them.
-    """
+def shards_of(corpus: Corpus, size: int) -> Iterator[Shard]:
+    """Shards of about `size` bytes. Whole files are named in them; text from anywhere else is inside."""
     shard = Shard(corpus._reader, corpus._tokenizer)
-    for part, part_size, ends_document in _parts_of_corpus(corpus, size, modes):
+    for part, part_size, ends_document in _parts_of_corpus(corpus, size):
         shard.parts.append(part)
         shard.size += part_size
         if ends_document and shard.size >= size:

@@ -33,13 +33,14 @@ class Source(NamedTuple):
     name: str
     archive: zipfile.ZipFile | None = None
     member: str = ""
+    content: bytes | None = None  # of a pipe that had to be read beforehand
 
     @contextmanager
     def open(self, threads: int | None = None) -> Iterator[IO[bytes]]:
         """The content, unpacked if it is compressed."""
         with decompression_errors(self.name), ExitStack() as stack:
             if self.name == STANDARD_INPUT:
-                yield open_compressed(sys.stdin.buffer)
+                yield open_compressed(self._open_raw())
                 return
             if self._suits_parallel_xz(threads):
                 yield stack.enter_context(parallel_xz.unpacked(self.name, thread_count(threads)))
@@ -51,6 +52,10 @@ class Source(NamedTuple):
             yield file
 
     def _open_raw(self) -> IO[bytes]:
+        if self.content is not None:
+            return io.BytesIO(self.content)
+        if self.name == STANDARD_INPUT:
+            return sys.stdin.buffer
         if self.archive is None:
             return open(self.name, "rb")
         try:
@@ -69,6 +74,19 @@ class Source(NamedTuple):
 def display_name(path: str) -> str:
     """A path as messages show it."""
     return "standard input" if path == STANDARD_INPUT else path
+
+
+def is_pipe(path: str) -> bool:
+    """Whether a file can be read only once, and only by this process."""
+    return path == STANDARD_INPUT or not os.path.isfile(path)
+
+
+def read_pipe(path: str) -> bytes:
+    """All the bytes of a pipe, as they come."""
+    if path == STANDARD_INPUT:
+        return sys.stdin.buffer.read()
+    with open(path, "rb") as file:
+        return file.read()
 
 
 def is_archive(path: str) -> bool:

@@ -6,8 +6,8 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import batched, chain, islice
+from typing import IO, Any
 
 from ri.corpus.delimited import (
     SAMPLE_LINES,
@@ -18,6 +18,9 @@ from ri.corpus.delimited import (
     guess_layout,
     strict_reader,
 )
+from ri.corpus.plain_text import decoded_lines, utf8_chunks
+from ri.corpus.rows import Rows
+from ri.corpus.table_options import TableOptions
 
 HEADER_SEARCH_ROWS = 20  # at the top of a table, in which the name of the chosen column is looked for
 PROSE_SAMPLE_CHARACTERS = 500  # of a value, which are enough to tell whether it is prose
@@ -174,15 +177,31 @@ def read_json_lines(lines: Iterator[str], name: str, column: str | None) -> Iter
             raise ValueError(f"{name}, line {number}: {key!r} is {text!r:.40}, not text; choose another column")
 
 
-class RecordFormat(NamedTuple):
-    """A format in which each record has one text."""
+def _in_blocks(
+    read: Callable[..., Iterator[Record]], one_line: bool, file: IO[bytes], name: str, options: TableOptions
+) -> Iterator[Rows]:
+    lines = decoded_lines(utf8_chunks(file, name, options.encoding), name)
+    for block in batched(read(lines, name, options.column), 1000, strict=False):
+        yield Rows(name, [line for line, _ in block], [text for _, text in block], {}, options.column, one_line)
 
-    read: Callable[[Iterator[str], str, str | None], Iterator[Record]]  # takes the lines, the file's name and `column`
-    one_line: bool = False  # whether a text is on one line of the file, whatever line breaks it holds
 
-
-RECORD_FORMATS = {
-    "csv": RecordFormat(partial(read_table, tabs=False)),
-    "tsv": RecordFormat(partial(read_table, tabs=True)),
-    "jsonl": RecordFormat(read_json_lines, one_line=True),
+RECORD_FORMATS: dict[str, Callable[[IO[bytes], str, TableOptions], Iterator[Rows]]] = {
+    "csv": partial(_in_blocks, partial(read_table, tabs=False), False),
+    "tsv": partial(_in_blocks, partial(read_table, tabs=True), False),
+    "jsonl": partial(_in_blocks, read_json_lines, True),
 }
+
+
+def read_frame(frame: Any, options: TableOptions) -> Iterator[Rows]:
+    """The rows of a data frame."""
+    raise NotImplementedError
+
+
+def columns_of_frame(frame: Any) -> dict[str, list[Any]]:
+    """All the columns of a data frame of metadata."""
+    raise NotImplementedError
+
+
+def columns_of_file(file: IO[bytes], name: str, file_format: str) -> dict[str, list[Any]]:
+    """All the columns of a table of metadata."""
+    raise NotImplementedError

@@ -11,9 +11,14 @@ from ri._native.text.token_ids import BREAK
 from ri._support.memory import release_pages
 from ri._support.resources import Resources
 from ri._support.string_array import StringArray
+from ri.corpus.records import Records
+from ri.corpus.tokenizer import Tokenizer
 
-# An arc of a treebank: the ids of its two words and of its relation, and the place of the dependent in the stream.
-ARC = np.dtype([("dependent", np.uint32), ("head", np.uint32), ("relation", np.uint32), ("place", np.int64)])
+# An arc of a treebank: the ids of its two words and of its relation, the distance from the dependent to the head, and
+# the place of the dependent in the stream.
+ARC = np.dtype(
+    [("dependent", np.uint32), ("head", np.uint32), ("relation", np.uint32), ("to_head", np.int32), ("place", np.int64)]
+)
 ARC_ENDS = ("dependent", "head")
 IDS_PER_BATCH = 1 << 22
 
@@ -36,6 +41,10 @@ class Totals:
         The version of Unicode, and that of ICU if it may have segmented the text.
     cut : str
         The option ``documents`` of the first build, which later text follows.
+    empty_records : int
+        The number of rows, items and files that have no word.
+    columns : tuple of str
+        The names of the columns that the texts of tables were taken from.
     """
 
     documents: int = 0
@@ -44,6 +53,18 @@ class Totals:
     files: dict[str, int] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
     cut: str = "auto"
+    empty_records: int = 0
+    columns: tuple[str, ...] = ()
+
+    def with_records(self, records: Records) -> Totals:
+        """These totals, with all that a table of records tells."""
+        return replace(
+            self,
+            documents=int(np.count_nonzero(records.has_words)),
+            files=records.files_by_mode(),
+            empty_records=int(np.count_nonzero(records.document_counts == 0)),
+            columns=records.columns_read(),
+        )
 
     def plus(self, other: Totals, sign: int = 1) -> Totals:
         """The totals with another text added, or with `sign` -1 taken away."""
@@ -57,6 +78,8 @@ class Totals:
             files={mode: count for mode, count in files.items() if count > 0},
             versions=other.versions | self.versions,
             cut=self.cut,
+            empty_records=max(self.empty_records + sign * other.empty_records, 0),
+            columns=tuple(sorted({*self.columns, *other.columns})) if sign > 0 else self.columns,
         )
 
 
@@ -77,12 +100,34 @@ class TokenStream:
     totals: Totals
     arcs: np.ndarray  # of type ARC; only a treebank has any
     relations: tuple[str, ...]  # the names of the arcs' relations
+    tokenizer: Tokenizer  # that made the words
+    records: Records | None = None  # that the documents belong to; a stream that was drawn at random has none
 
     def batches(self) -> Iterator[np.ndarray]:
         """Views of the ids after the first BREAK. A mapped stream gives its memory back after each."""
         for start in range(1, len(self.ids), IDS_PER_BATCH):
             yield self.ids[start : start + IDS_PER_BATCH]
             release_pages(self.ids)
+
+    def with_ids(self, ids: np.ndarray, words: StringArray, arcs: np.ndarray, resources: Resources) -> TokenStream:
+        """The stream with new arrays, which it takes over. The words that do not occur in them are dropped."""
+        frequency = np.zeros(len(words), np.int64)
+        stream = replace(self, ids=ids, words=words, frequency=frequency, arcs=arcs)
+        for batch in stream.batches():
+            token_ids.add_frequencies(batch, frequency)
+        used = np.flatnonzero(frequency)
+        if len(used) < len(words):
+            stream = stream.renumbered(used, resources)
+        totals = replace(self.totals, tokens=int(frequency.sum()))
+        return replace(stream, words=words.take(used), frequency=frequency[used], totals=totals)
+
+    def copy(self, resources: Resources) -> TokenStream:
+        """A stream that can be used up, while this one stays as it is."""
+        ids = resources.spill_buffer(expected=self.ids.nbytes)
+        ids.append(self.ids[:1])
+        for batch in self.batches():
+            ids.append(batch)
+        return replace(self, ids=ids.finish(np.uint32), arcs=self.arcs.copy())
 
     def renumbered(self, first: np.ndarray, resources: Resources) -> TokenStream:
         """The stream with the ids in `first` turned into 0, 1, 2... The old one is used up."""
@@ -144,4 +189,4 @@ class TokenStream:
         document_of_arc = np.searchsorted(breaks, self.arcs["place"]) - 1
         arcs = np.repeat(self.arcs, times_drawn[document_of_arc])
         totals = replace(self.totals, tokens=int(frequency.sum()))
-        return replace(self, ids=ids, frequency=frequency, arcs=arcs, totals=totals)
+        return replace(self, ids=ids, frequency=frequency, arcs=arcs, totals=totals, records=None)

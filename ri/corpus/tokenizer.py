@@ -12,10 +12,12 @@ from ri._native.text import strings
 from ri.corpus import unicode_rules
 lazy from ri._native.text.scanner import Scanner
 
-KINDS = ("words", "whitespace", "callable")
+NAMED_KINDS = ("words", "whitespace")
+KINDS = (*NAMED_KINDS, "callable")
 # The version of the rules here, in `unicode_rules` and in the scanner.
 # Raise it with any change to a token: models follow their own.
 RULES = 1
+PHRASE_JOINER = "_"  # between the words of a phrase
 TURKIC_LANGUAGES = ("tr", "az", "tur", "aze", "turkish")  # in which the small letter of I is dotless
 
 
@@ -30,6 +32,7 @@ class Tokenizer:
     pos: bool = False
     function: Callable[[str], Iterable[str]] | None = None
     rules: int = RULES
+    phrases: tuple[str, ...] = ()  # as they were given or found, in sorted order
 
     def __post_init__(self) -> None:
         if not isinstance(self.language, str | None):
@@ -43,15 +46,37 @@ class Tokenizer:
         """The fields that a model keeps, by name."""
         return {name: value for name, value in vars(self).items() if name != "function"}
 
-    def scanner(self, threads: int) -> Scanner:
-        """A new scanner that follows these settings."""
+    def agreed_with(self, asked: Tokenizer) -> Tokenizer:
+        """This model's tokenizer, for a corpus whose options are `asked`. Defaults give way, and others must agree."""
+        function = asked.function or self.function
+        if self.kind == "callable" and function is None:
+            raise ValueError(
+                "this model was built with a tokenizer function; pass it again, as ri.Corpus(text, tokenizer=...)"
+            )
+        defaults = Tokenizer().settings()
+        own = self.settings()
+        for name, value in asked.settings().items():
+            if value not in (defaults[name], own[name]):
+                raise ValueError(
+                    f"the model's tokenizer has {name}={own[name]!r:.60}, but the corpus has {value!r:.60}; "
+                    "leave that option out"
+                )
+        return replace(self, function=function)
+
+    def scanner(self, threads: int, locates: bool = False) -> Scanner:
+        """A new scanner that follows these settings. With `locates`, it tells where it found each word."""
         return _native.scanner.Scanner(
             normalize=self._normalize_spellings,
             whitespace=self.kind == "whitespace",
             lowercase=self.lowercase,
             all_spellings=self.lowercase and self._is_turkic,  # the scanner would turn I into i
+            locates=locates,
             threads=threads,
         )
+
+    def prepare(self, data: bytes) -> bytes:
+        """A piece of text as the scanner is to see it. It keeps its length, and every "\\n" its place."""
+        return data
 
     def spell(self, word: str) -> str:
         """A word that someone else cut out, as this tokenizer would spell it."""
@@ -64,7 +89,10 @@ class Tokenizer:
         if word.isascii() and word.isalnum() and word == word.lower():
             return word
         # Without a locale, a command's argument arrives with its bytes beyond ASCII escaped.
-        word = word.encode(errors="surrogateescape").decode(errors="replace").strip()
+        word = word.encode(errors="surrogateescape").decode(errors="replace")
+        return PHRASE_JOINER.join(map(self._spell_with_tag, word.split()))
+
+    def _spell_with_tag(self, word: str) -> str:
         stem, _, tag = word.rpartition("_")
         if self.pos and stem:
             return f"{self.spell(stem)}_{tag.upper()}"

@@ -68,12 +68,12 @@ def _shuffled_stream(space: Space, rng: np.random.Generator, resources: Resource
     rng.shuffle(ids)
     breaks = np.append(0, _document_ends(space, totals, resources))
     ids = np.insert(ids, breaks, BREAK)
-    return TokenStream(ids, words, frequency, totals, arcs, relations)
+    return TokenStream(ids, words, frequency, totals, arcs, relations, space.origin.tokenizer)
 
 
 def build_on_shuffled_words(space: Space, resources: Resources) -> Space:
     """What a space's method makes of the space's words in random order."""
     stream = _shuffled_stream(space, np.random.default_rng(0), resources)
-    empty_corpus = Corpus([])._read_as(tokenizer=space.origin.tokenizer)
+    empty_corpus = Corpus([])
     stream, kept = space.method._kept_words_first(stream, empty_corpus, resources)
     return space.method._fit(stream, kept, empty_corpus, resources)

@@ -169,9 +169,14 @@ def _origin_from(header: Header) -> Origin:
     return Origin(
         method=method_of(header),
         totals=_totals_from(header["corpus"]) if header["corpus"] else None,
-        tokenizer=Tokenizer(**header["tokenizer"]),
+        tokenizer=_tokenizer_from(header["tokenizer"]),
         losses=tuple(float(loss) for loss in header["losses"]),
     )
+
+
+def _tokenizer_from(settings: dict[str, Any]) -> Tokenizer:
+    """The tokenizer in the `tokenizer` entry of a header."""
+    return replace(Tokenizer(**settings), phrases=tuple(map(str, settings.get("phrases", ()))))
 
 
 def _totals_from(corpus: dict[str, Any]) -> Totals:
@@ -184,6 +189,8 @@ def _totals_from(corpus: dict[str, Any]) -> Totals:
         files=files,
         versions=dict(corpus["versions"].items()),  # which fails for anything but a mapping
         cut=corpus["cut"],
+        empty_records=check_int("empty_records", corpus.get("empty_records", 0), 0),
+        columns=tuple(map(str, corpus.get("columns", ()))),
     )
 
 

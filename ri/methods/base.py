@@ -26,6 +26,9 @@ from ri.space.origin import Origin
 from ri.space.space import Space
 from ri.space.storage import Storage
 
+LEAST_MEAN_DOCUMENT_LENGTH = 1.25  # tokens; below it, over half of all tokens stand alone
+FEWEST_WORDS_IN_A_LIST = 20  # fewer may be a small addition or an example
+
 
 class NoVectors(ValueError):
     """The text gives no word a vector."""
@@ -54,15 +57,26 @@ class Method(VocabularyOptions):
     def _read(self, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
         """The corpus as token ids, and the size of the vocabulary, whose words have the lowest ids."""
         stream = self._prepare_corpus(corpus)._encode(resources)
+        self._check_has_running_text(stream.totals, corpus.name)
         return self._kept_words_first(stream, corpus, resources)
 
     def _prepare_corpus(self, corpus: Corpus) -> Corpus:
         """The corpus as this method reads it. What cannot work is refused here."""
         return corpus
 
+    def _check_has_running_text(self, totals: Totals, source: str) -> None:
+        """Refuse a list of words, such as `text.split()`. The few that happen to be two words would give noise."""
+        is_word_list = FEWEST_WORDS_IN_A_LIST <= totals.tokens < LEAST_MEAN_DOCUMENT_LENGTH * totals.documents
+        if is_word_list and getattr(self, "context", None) != "ngrams":
+            raise NoVectors(
+                f"{source} is a list of words: {totals.tokens:,} tokens in {totals.documents:,} documents leave most "
+                "without a context; join the words into documents, as in [' '.join(words)], or read a file of one "
+                "word a line with documents='paragraph' or --documents paragraph"
+            )
+
     def _kept_words_first(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:
         """Choose the vocabulary, and renumber the stream so that a word's id is its row in the space."""
-        vocabulary = select_vocabulary(self, stream.words, stream.frequency, corpus._tokenizer, corpus.name)
+        vocabulary = select_vocabulary(self, stream.words, stream.frequency, stream.tokenizer, corpus.name)
         return stream.renumbered(vocabulary, resources), len(vocabulary)
 
     def _fit(self, stream: TokenStream, vocabulary_size: int, corpus: Corpus, resources: Resources) -> Space:
@@ -81,13 +95,13 @@ class CountMethod(CountOptions, Method):
     def _build(self, corpus: Corpus, resources: Resources) -> Space:
         """`_read` and `_fit` in one, so that the token ids can be freed halfway."""
         stream, vocabulary_size = self._read(corpus, resources)
-        corpus_counts = self._count(stream, corpus, resources)
+        corpus_counts = self._count(stream, resources)
         del stream  # the ids are as large as the counts, and are not needed again
         return self._from_counts(corpus_counts, np.arange(vocabulary_size), corpus.name, resources)
 
     def _fit(self, stream: TokenStream, vocabulary_size: int, corpus: Corpus, resources: Resources) -> Space:
         """As `_build`, for a caller that has the token ids already."""
-        corpus_counts = self._count(stream, corpus, resources)
+        corpus_counts = self._count(stream, resources)
         return self._from_counts(corpus_counts, np.arange(vocabulary_size), corpus.name, resources)
 
     def _prepare_corpus(self, corpus: Corpus) -> Corpus:
@@ -97,9 +111,9 @@ class CountMethod(CountOptions, Method):
             return corpus._read_as(documents="line")
         return corpus
 
-    def _count(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> CorpusCounts:
+    def _count(self, stream: TokenStream, resources: Resources) -> CorpusCounts:
         """Count the contexts of every word, in the vocabulary or not, so that the space can be updated."""
-        return contexts_of(self).count(stream, corpus._tokenizer.stored(), resources)
+        return contexts_of(self).count(stream, stream.tokenizer.stored(), resources)
 
     def _vocabulary_of(self, corpus_counts: CorpusCounts, source: str) -> np.ndarray:
         """The ids of the counted words that get vectors, for counts that do not come from `_read`."""

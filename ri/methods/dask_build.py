@@ -11,7 +11,7 @@ Every task can be run again, so a worker may die at any time.
 import os
 import pkgutil
 import warnings
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from copy import deepcopy
@@ -28,7 +28,6 @@ from ri._support.resources import Resources
 from ri._support.string_array import offsets_of
 from ri.corpus.corpus import Corpus
 from ri.corpus.shards import Shard, shards_of
-from ri.corpus.token_stream import Totals
 from ri.counts.contexts import contexts_of
 from ri.counts.corpus_counts import CorpusCounts
 from ri.counts.matrices import Addend, PackedCounts, add_counts
@@ -66,17 +65,16 @@ def build_on_cluster(client: Any, corpus: Corpus, method: Method, resources: Res
         raise ValueError("a cluster builds RandomIndexing, Counts and SVD from unshuffled text; leave out the client")
     _check_installed("scheduler", lambda *call: [client.run_on_scheduler(*call)])
     _check_installed("workers", lambda *call: client.run(*call).values())
-    corpus = method._prepare_corpus(corpus)
+    corpus = method._prepare_corpus(corpus)._with_phrases_found(resources)
     cluster_threads = max(sum(client.nthreads().values()), 1)
 
-    file_modes = Counter[str]()  # `shards_of` notes here how it cuts files into documents
-    shards = shards_of(corpus, _shard_size(corpus, cluster_threads), file_modes)
+    shards = shards_of(corpus, _shard_size(corpus, cluster_threads))
     shard_counts = [client.submit(_count_shard, shard, method, pure=False) for shard in shards]
 
     outlines = _fetch_outlines(client, shard_counts, resources)
     plan = plan_merge(outlines, contexts_of(method))
-    totals = plan.corpus_counts.totals.plus(Totals(files=dict(file_modes)))
-    corpus_counts = replace(plan.corpus_counts, totals=totals)
+    corpus_counts = plan.corpus_counts
+    method._check_has_running_text(corpus_counts.totals, corpus.name)
     vocabulary = method._vocabulary_of(corpus_counts, corpus.name)  # now, so that an empty one wastes no summing
 
     counts = _sum_on_workers(client, shard_counts, outlines, plan, cluster_threads, resources)

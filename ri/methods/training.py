@@ -105,5 +105,5 @@ class TrainedMethod(Method):
         vocabulary_size = len(vectors)
         words = stream.words.take(np.arange(vocabulary_size))
         storage = DenseStorage(values=np.ascontiguousarray(vectors)).with_norms(resources)
-        origin = Origin(self, corpus._tokenizer.stored(), stream.totals, losses=tuple(losses))
+        origin = Origin(self, stream.tokenizer.stored(), stream.totals, losses=tuple(losses))
         return Space(words, storage, stream.frequency[:vocabulary_size], origin)

@@ -252,11 +252,12 @@ def _count_text(method: CountMethod, text: Corpus, resources: Resources) -> Corp
     stream = text._encode(resources)
     if stream.totals.tokens == 0:
         raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
+    method._check_has_running_text(stream.totals, text.name)
     if text._tokenizer.pos:
         for word in stream.words.tolist():
             if "_" not in word:
                 raise ValueError(f"this model's words have tags, as in bank_NOUN, but {word!r:.60} has none; tag it")
-    return method._count(stream, text, resources)
+    return method._count(stream, resources)
 
 
 def _derived_space(

@@ -1,6 +1,5 @@
 """A vector for each text: the weighted mean of its words' unit vectors."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -11,8 +10,9 @@ from ri._native.counts.weighting import Form
 from ri._native.text.token_ids import BREAK
 from ri._support.memory import FLOAT32_BYTES, require_memory
 from ri._support.resources import Resources
+from ri._support.string_array import offsets_of
 from ri.corpus.corpus import Corpus, CorpusLike, as_corpus
-from ri.corpus.encoder import Encoder
+from ri.corpus.token_stream import TokenStream
 from ri.counts.count_slice import CountSlice
 from ri.counts.matrices import PackedCounts, write_rows
 from ri.counts.weighting import Terms
@@ -31,8 +31,8 @@ def corpus_to_embed(texts: CorpusLike, function: TokenizerFunction | None, lexic
     if isinstance(texts, Corpus):
         corpus = as_corpus(texts, origin.tokenizer)
     else:
-        corpus = Corpus(texts)
-        corpus._reader = replace(corpus._reader, refuses_names=False)  # a text may look like the name of a file
+        corpus = as_corpus(texts)
+        corpus._inputs.refuses_names = False  # a text may look like the name of a file
         if function is None:
             corpus = as_corpus(corpus, origin.tokenizer)
         else:
@@ -70,7 +70,7 @@ def _count_words(
     corpus: Corpus, lexicon: Lexicon, is_usable: np.ndarray, resources: Resources
 ) -> tuple[PackedCounts, np.ndarray]:
     """The document-by-word counts of the words that `is_usable` marks, and each document's total."""
-    token_rows, document_starts = _usable_tokens(corpus, lexicon, is_usable, resources.threads)
+    token_rows, document_starts = _usable_tokens(corpus._encode(resources), lexicon, is_usable)
     word_count = len(is_usable)
     counter = PairCounter(document_starts, token_rows.view(np.uint32), None, word_count, resources.threads)
     document_lengths = np.diff(document_starts)
@@ -78,28 +78,23 @@ def _count_words(
     return PackedCounts(offsets, data, word_count), document_lengths
 
 
-def _usable_tokens(
-    corpus: Corpus, lexicon: Lexicon, is_usable: np.ndarray, threads: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The row in the space of every token of a usable word, and the offsets of the documents among those tokens."""
-    encoder = Encoder(corpus._tokenizer, threads, keep_empty=True)
-    is_usable = np.append(is_usable, False)  # so that row -1, that of an unknown word, is not usable
-    row_of_id = np.empty(0, np.int32)  # for each word that the encoder has given an id so far
+def _usable_tokens(stream: TokenStream, lexicon: Lexicon, is_usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The row in the space of every token of a usable word, and the offsets of the texts among those tokens."""
+    rows = np.array([lexicon.find(word) for word in stream.words.tolist()], np.int32)
+    row_of_id = np.where((rows >= 0) & is_usable[rows], rows, NO_ROW)
+    row_of_id = np.append(row_of_id, NO_ROW)  # BREAK is beyond every word's id, so clipping takes it here
     token_rows = [np.empty(0, np.int32)]
     document_offsets = [np.zeros(1, np.int64)]
     token_count = 0
 
-    for batch in encoder.batches(corpus._pieces(Counter(), threads)):
-        new_words = encoder.words(len(row_of_id)).tolist()
-        new_rows = np.array([lexicon.find(word) for word in new_words], np.int32)
-        row_of_id = np.concatenate([row_of_id, np.where(is_usable[new_rows], new_rows, NO_ROW)])
-
-        # BREAK is beyond every word's id, so clipping takes it to the NO_ROW at the end.
-        rows = np.append(row_of_id, NO_ROW).take(batch.ids, mode="clip")
+    for batch in stream.batches():
+        rows = row_of_id.take(batch, mode="clip")
         usable_positions = np.flatnonzero(rows >= 0)
-        break_positions = np.flatnonzero(batch.ids == BREAK)
+        break_positions = np.flatnonzero(batch == BREAK)
         token_rows.append(rows[usable_positions])
         document_offsets.append(token_count + np.searchsorted(usable_positions, break_positions))
         token_count += len(usable_positions)
 
-    return np.concatenate(token_rows), np.concatenate(document_offsets)
+    assert stream.records is not None
+    documents_before_text = offsets_of(stream.records.has_words)
+    return np.concatenate(token_rows), np.concatenate(document_offsets)[documents_before_text]

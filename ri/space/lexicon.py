@@ -9,7 +9,7 @@ import numpy as np
 
 from ri._native.text.token_ids import MAX_WORD_BYTES
 from ri._support.string_array import StringArray
-from ri.corpus.tokenizer import Tokenizer
+from ri.corpus.tokenizer import PHRASE_JOINER, Tokenizer
 
 LONGEST_RESPELLED = 4 * MAX_WORD_BYTES  # characters; a longer query is only looked up as it stands
 LONGEST_QUOTED = 80  # characters of an unknown word that are shown, and that suggestions are based on
@@ -133,6 +133,8 @@ class Lexicon:
     def find(self, word: str) -> int:
         """The row of a word as it stands or as the tokenizer would spell it, or else -1."""
         row = self.rows.get(word, -1)
+        if row < 0 and " " in word:
+            row = self.rows.get(word.replace(" ", PHRASE_JOINER), -1)
         if row < 0 and len(word) <= LONGEST_RESPELLED:
             row = self.rows.get(self.tokenizer.query(word), -1)
         return row

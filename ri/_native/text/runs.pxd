@@ -43,6 +43,7 @@ cdef struct Part:
     int64_t stop
     uint32_t* codes
     int64_t code_count
+    uint32_t* run_starts  # for each code of a run, where the run is in the text; NULL if that is not wanted
     Miss* misses
     int64_t miss_count
 
@@ -103,6 +104,10 @@ cdef inline void look_up_runs(
                 code_index=part.code_count + i, start=edges[2 * i], length=length, is_spelling=is_spelling[i]
             )
             part.miss_count += 1
+
+    if part.run_starts:
+        for i in range(run_count):
+            part.run_starts[part.code_count + i] = edges[2 * i]
     part.code_count += run_count
 
 
@@ -114,13 +119,6 @@ cdef inline int64_t write_positions(uint64_t mask, int64_t block_start, uint32_t
         mask &= mask - 1
         count += 1
     return count
-
-
-cdef inline void end_document(Part* part) noexcept nogil:
-    """Append BREAK, unless the part's last code is one."""
-    if part.code_count == 0 or part.codes[part.code_count - 1] != BREAK:
-        part.codes[part.code_count] = BREAK
-        part.code_count += 1
 
 
 cdef inline void scan_part(const Rules* rules, const uint8_t* text, Part* part) noexcept nogil:
@@ -151,7 +149,8 @@ cdef inline void scan_part(const Rules* rules, const uint8_t* text, Part* part) 
             edge_count += write_positions(edges_up_to_newline, block_start, edges + edge_count)
             look_up_runs(rules, text, edges, edge_count >> 1, part)
             edge_count = 0
-            end_document(part)
+            part.codes[part.code_count] = BREAK
+            part.code_count += 1
             newlines &= newlines - 1
 
         edge_count += write_positions(block_edges, block_start, edges + edge_count)

@@ -17,7 +17,7 @@ from cython.parallel cimport prange
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from ri._native.common.arrays cimport int64_data, uint32_data
+from ri._native.common.arrays cimport int64_data, uint8_data, uint32_data
 from ri._native.common.cache cimport prefetch
 from ri._native.text.characters cimport BLOCK_BYTES, NEWLINE, SPACE, copy_text, is_space
 from ri._native.text.runs cimport BATCH_RUNS, SPELLING_FLAG, Miss, Part, Rules, scan_part
@@ -55,22 +55,27 @@ cdef class ScanBuffers:
     cdef int64_t capacity
     cdef uint8_t* padded_text
     cdef uint32_t* codes
+    cdef uint32_t* run_starts  # or NULL
     cdef Miss* misses
     cdef Part* parts
 
-    def __cinit__(self, int64_t capacity):
+    def __cinit__(self, int64_t capacity, bint with_run_starts):
         cdef int64_t length = SPACES_BEFORE + capacity + SPACES_AFTER
         self.capacity = capacity
         self.padded_text = <uint8_t*>PyMem_Malloc(length)
         self.codes = <uint32_t*>PyMem_Malloc(length * sizeof(uint32_t))
         self.misses = <Miss*>PyMem_Malloc(length * sizeof(Miss))
         self.parts = <Part*>PyMem_Malloc((capacity // PART_BYTES + 1) * sizeof(Part))
-        if not (self.padded_text and self.codes and self.misses and self.parts):
+        if with_run_starts:
+            self.run_starts = <uint32_t*>PyMem_Malloc(length * sizeof(uint32_t))
+        lacks_run_starts = with_run_starts and not self.run_starts
+        if lacks_run_starts or not (self.padded_text and self.codes and self.misses and self.parts):
             raise MemoryError(f"there is no room to scan {capacity:,} bytes of text")
 
     def __dealloc__(self):
         PyMem_Free(self.padded_text)
         PyMem_Free(self.codes)
+        PyMem_Free(self.run_starts)
         PyMem_Free(self.misses)
         PyMem_Free(self.parts)
 
@@ -91,8 +96,16 @@ cdef class ScanBuffers:
             while stop < size and not is_space(text[stop - 1]):
                 stop += 1
             self.parts[part_count] = Part(
-                start=start, stop=stop, codes=self.codes + start, code_count=0, misses=self.misses + start, miss_count=0
+                start=start,
+                stop=stop,
+                codes=self.codes + start,
+                code_count=0,
+                run_starts=NULL,
+                misses=self.misses + start,
+                miss_count=0,
             )
+            if self.run_starts:
+                self.parts[part_count].run_starts = self.run_starts + start
             part_count += 1
             start = stop
         self.parts[part_count - 1].stop += 1  # the first of the spaces after the text
@@ -104,7 +117,8 @@ cdef class Scanner:
 
     `normalize(data, offsets)` gets the two arrays of some spellings and returns bytes: a line for each
     spelling, which holds its words with spaces between them. With `whitespace`, only white space separates
-    runs. With `all_spellings`, runs of ASCII go to `normalize` too, with their capitals.
+    runs. With `all_spellings`, runs of ASCII go to `normalize` too, with their capitals. With `locates`, a scan
+    also tells where its words are.
     """
 
     cdef readonly StringTable words
@@ -114,6 +128,7 @@ cdef class Scanner:
     cdef bint whitespace
     cdef bint lowercase_ascii
     cdef bint all_spellings
+    cdef bint locates
     cdef int threads
 
     # The words of spelling i are `spelling_words[spelling_offsets[i]:spelling_offsets[i + 1]]`.
@@ -124,14 +139,15 @@ cdef class Scanner:
     cdef ScanBuffers buffers
     cdef bint between_documents  # whether the text so far leaves no document unfinished
 
-    def __init__(self, normalize, bint whitespace, bint lowercase, bint all_spellings, int threads):
+    def __init__(self, normalize, bint whitespace, bint lowercase, bint all_spellings, bint locates, int threads):
         self.words = StringTable()
         self.normalize = normalize
         self.whitespace = whitespace
         self.lowercase_ascii = lowercase and not all_spellings
         self.all_spellings = all_spellings
+        self.locates = locates
         self.threads = threads
-        self.buffers = ScanBuffers(0)
+        self.buffers = ScanBuffers(0, locates)
         self.between_documents = True
         self.forget_spellings()
 
@@ -141,16 +157,20 @@ cdef class Scanner:
         self.spelling_offsets = np.zeros(1, np.int64)
 
     def scan(self, const uint8_t[::1] source):
-        """The ids of a piece of text in which "\\n" ends a document. No word may span two pieces."""
+        """Read a piece of text in which "\\n" ends a document. No word may span two pieces.
+
+        Returns (ids, has_words, run_starts). `has_words` tells for each "\\n" whether its document has a word, and so
+        a BREAK. `run_starts` has the position of each word's run in the piece, or is None without `locates`.
+        """
         cdef int64_t size = source.shape[0]
         if size >= MAX_TEXT_BYTES:
             raise ValueError("a piece of text must be shorter than 1 GiB")
         if self.spellings.byte_count() > MAX_SPELLING_BYTES:
             self.forget_spellings()
         if size == 0:
-            return np.empty(0, np.uint32)
+            return np.empty(0, np.uint32), np.empty(0, bool), np.empty(0, np.uint32) if self.locates else None
         if size > self.buffers.capacity:
-            self.buffers = ScanBuffers(size + size // 4)  # with room for a next piece that is a little longer
+            self.buffers = ScanBuffers(size + size // 4, self.locates)  # the next piece may be a little longer
 
         cdef ScanBuffers buffers = self.buffers
         cdef uint8_t* text = buffers.place_for_text(size)
@@ -158,7 +178,9 @@ cdef class Scanner:
         self.scan_parts(&source[0], size, text, buffers.parts, part_count)
         self.add_misses(text, buffers.parts, part_count)
         self.learn_spellings()
-        return self.join_parts(buffers.parts, part_count)
+        ids, has_words = self.join_parts(buffers.parts, part_count)
+        run_starts = self.locate_words(buffers.parts, part_count, len(ids)) if self.locates else None
+        return ids, has_words, run_starts
 
     cdef scan_parts(self, const uint8_t* source, int64_t size, uint8_t* text, Part* parts, int64_t part_count):
         """Step 1: copy `source` to `text`, and find the codes and misses of each part of it."""
@@ -235,7 +257,7 @@ cdef class Scanner:
         return self.words.add(word, length)
 
     cdef join_parts(self, const Part* parts, int64_t part_count):
-        """Step 4: the ids of all the parts, with words in place of spellings and no BREAK after another."""
+        """Step 4: the ids of all the parts, with words in place of spellings, and `has_words` of `scan`."""
         cdef const uint32_t* spelling_words = uint32_data(self.spelling_words)
         cdef const int64_t* spelling_offsets = int64_data(self.spelling_offsets)
         cdef const uint32_t* codes
@@ -249,6 +271,9 @@ cdef class Scanner:
         cdef int64_t spare = places // 8
         result = np.empty(places + spare, np.uint32)
         cdef uint32_t* ids = uint32_data(result)
+        flag_array = np.empty(places, np.uint8)
+        cdef uint8_t* has_words = uint8_data(flag_array)
+        cdef int64_t end_count = 0
 
         ids[0] = BREAK if self.between_documents else 0  # stands for the id before this piece
         cdef int64_t id_count = 1
@@ -261,8 +286,10 @@ cdef class Scanner:
                     ids[id_count] = code
                     id_count += 1
                 elif code == BREAK:
+                    has_words[end_count] = ids[id_count - 1] != BREAK
                     ids[id_count] = BREAK
-                    id_count += ids[id_count - 1] != BREAK
+                    id_count += has_words[end_count]
+                    end_count += 1
                 else:
                     spelling = code - SPELLING_FLAG
                     first_word = spelling_offsets[spelling]
@@ -280,24 +307,51 @@ cdef class Scanner:
                             ids[id_count] = spelling_words[j]
                             id_count += 1
         self.between_documents = ids[id_count - 1] == BREAK
-        return result[1:id_count]
+        return result[1:id_count], flag_array[:end_count].astype(bool)
+
+    cdef locate_words(self, const Part* parts, int64_t part_count, int64_t id_count):
+        """For each of the ids that is no BREAK, where its run starts. The words of one spelling share a run."""
+        cdef const uint32_t* spelling_words = uint32_data(self.spelling_words)
+        cdef const int64_t* spelling_offsets = int64_data(self.spelling_offsets)
+        result = np.empty(id_count + 1, np.uint32)
+        cdef uint32_t* run_starts = uint32_data(result)
+        cdef int64_t word_count = 0
+        cdef int64_t part_index, i, j
+        cdef uint32_t code, spelling
+        cdef Part part
+        for part_index in range(part_count):
+            part = parts[part_index]
+            for i in range(part.code_count):
+                code = part.codes[i]
+                if code < SPELLING_FLAG:
+                    run_starts[word_count] = part.run_starts[i]
+                    word_count += 1
+                elif code != BREAK:
+                    spelling = code - SPELLING_FLAG
+                    for j in range(spelling_offsets[spelling], spelling_offsets[spelling + 1]):
+                        run_starts[word_count] = part.run_starts[i]
+                        word_count += spelling_words[j] != SKIPPED
+        return result[:word_count]
 
     def encode_tokens(self, list documents):
-        """The ids of whole documents, each a list of strings that are its tokens as they stand."""
+        """(ids, has_words) of whole documents, each a list of strings that are its tokens as they stand."""
         token_count = sum(map(len, documents))
         result = np.empty(token_count + len(documents), np.uint32)
         cdef uint32_t* ids = uint32_data(result)
+        flag_array = np.zeros(len(documents), np.uint8)
+        cdef uint8_t* has_words = uint8_data(flag_array)
         cdef Py_ssize_t id_count = 0
-        cdef Py_ssize_t start, batch_size
+        cdef Py_ssize_t index, start, batch_size
         cdef list document
-        for document in documents:
+        for index, document in enumerate(documents):
             for start in range(0, len(document), BATCH_RUNS):
                 batch_size = min(BATCH_RUNS, len(document) - start)
                 id_count += self.encode_batch(document, start, batch_size, ids + id_count)
             if id_count and ids[id_count - 1] != BREAK:
+                has_words[index] = True
                 ids[id_count] = BREAK
                 id_count += 1
-        return result[:id_count]
+        return result[:id_count], flag_array.view(bool)
 
     cdef int64_t encode_batch(self, list tokens, int64_t start, int64_t count, uint32_t* ids) except -1:
         """Write the ids of `tokens[start:start + count]`, and return their number.

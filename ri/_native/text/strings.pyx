@@ -140,14 +140,15 @@ cdef class StringTable:
         result = np.empty(starts.shape[0], np.int64)
         cdef int64_t[::1] ids = result
         cdef const uint8_t* text = uint8_data(data)
-        cdef int64_t i, length
+        cdef int64_t i
         cdef Key key
-        for i in range(ids.shape[0]):
-            length = stops[i] - starts[i]
-            if adding:
-                ids[i] = self.add(text + starts[i], length)
-            else:
-                ids[i] = id_in_slot(find_unpadded(&self.table, text + starts[i], length, &key))
+        if adding:
+            for i in range(ids.shape[0]):
+                ids[i] = self.add(text + starts[i], stops[i] - starts[i])
+            return result
+        with nogil:
+            for i in range(ids.shape[0]):
+                ids[i] = id_in_slot(find_unpadded(&self.table, text + starts[i], stops[i] - starts[i], &key))
         return result
 
     def add_ngrams(self, data, const int64_t[::1] offsets, int shortest, int longest):

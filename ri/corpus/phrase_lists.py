@@ -1,0 +1,57 @@
+"""The option `phrases`, as a list, a file or the result of `find_phrases`."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from ri._native.text.token_ids import MAX_WORD_BYTES
+from ri.corpus.reader import EXTENSIONS_OF_TABLE_FORMAT, Reader
+from ri.corpus.tokenizer import PHRASE_JOINER
+lazy from ri.corpus.metadata import read_columns
+
+MAX_PHRASE_WORDS = 20
+PRINTED_HEADER = ["phrase", "count", "score"]  # of the table that `ri phrases` prints
+
+
+def checked_phrases(phrases: Any) -> tuple[str, ...]:
+    """The distinct phrases in sorted order, with single spaces."""
+    if isinstance(phrases, os.PathLike):
+        phrases = _read_phrases(os.path.expanduser(phrases))
+    elif hasattr(phrases, "columns"):  # a data frame, which would give its headings
+        raise ValueError("phrases must be one column of a data frame, as in frame['phrase']")
+    elif isinstance(phrases, str | bytes) or not isinstance(phrases, Iterable):
+        raise ValueError(f"phrases must be 'auto', a list such as ['civil rights'] or a Path, not {phrases!r:.60}")
+    return tuple(sorted(set(map(_as_phrase, phrases)) - {""}))
+
+
+def _as_phrase(item: Any) -> str:
+    """A phrase from a string, a row of `find_phrases`, or a sequence of words."""
+    item = getattr(item, "phrase", item)
+    parts = item if isinstance(item, tuple | list) else [item]
+    if not all(isinstance(part, str) for part in parts):
+        raise ValueError(f"a phrase must be a string such as 'civil rights', not {item!r:.60}")
+    phrase = " ".join(" ".join(parts).split())
+    word_count = len(phrase.replace(PHRASE_JOINER, " ").split())
+    if word_count > MAX_PHRASE_WORDS or len(phrase.encode()) > MAX_WORD_BYTES // 2:  # lower case may be longer
+        raise ValueError(
+            f"a phrase has at most {MAX_PHRASE_WORDS} words and {MAX_WORD_BYTES // 2} bytes, unlike {phrase!r:.60}"
+        )
+    return phrase
+
+
+def _read_phrases(path: str) -> list[str]:
+    """A file with a phrase on each line, or a table with a column "phrase"."""
+    if Reader().format_of(path) in EXTENSIONS_OF_TABLE_FORMAT:
+        columns = {heading.strip().lower(): values for heading, values in read_columns(path).items()}
+        if "phrase" not in columns:
+            raise ValueError(f"{path} has no column 'phrase'; put that heading above the phrases")
+        return [phrase for phrase in columns["phrase"] if phrase]
+
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            lines = file.read().splitlines()
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    if lines and lines[0].split() == PRINTED_HEADER:
+        return [line.rsplit(maxsplit=2)[0] for line in lines[1:] if line.strip()]
+    return [line for line in lines if not line.lstrip().startswith("# ")]
