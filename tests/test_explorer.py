@@ -126,6 +126,11 @@ def test_a_word_is_no_formula_in_csv(api):
     assert {"'=1+1", "море"} < words
 
 
+def test_a_csv_without_rows_has_its_header(api):
+    assert api.get("/api/lines?word=absent&format=csv").content == b'\xef\xbb\xbf"file","line","text"\n'
+    assert '"word","cosine","angle","count"' in api.get("/api/neighbors?word=sea1&max_count=1&format=csv").text
+
+
 def test_an_unknown_word_gets_suggestions(api):
     assert api.get("/api/word?word=musik1").json()["suggestions"][0] == "music1"
 

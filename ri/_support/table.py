@@ -1,11 +1,11 @@
-"""Showing results: as tables in a terminal and in a notebook, and as JSON."""
+"""Showing results as tables, in a terminal and in a notebook."""
 
 import html
-import json
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from annotationlib import get_annotations
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 C0_CONTROLS = r"[\x00-\x1f]"
@@ -42,10 +42,15 @@ def cell_text(value: Any, in_large_column: bool = False) -> str:
     return printable(str(value))
 
 
-def _cell_texts(rows: Sequence[Sequence[Any]]) -> list[list[str]]:
-    """The text of every cell. A column's numbers all get the same decimals."""
+def _cell_texts(rows: Sequence[Sequence[Any]], unformatted: Collection[int]) -> list[list[str]]:
+    """The text of every cell. A column's numbers all get the same decimals, unless its index is in `unformatted`."""
     is_large_column = [any(map(_is_large, column)) for column in zip(*rows, strict=True)]
-    return [list(map(cell_text, row, is_large_column, strict=True)) for row in rows]
+    lines = [list(map(cell_text, row, is_large_column, strict=True)) for row in rows]
+    for i in unformatted:
+        for line, row in zip(lines, rows, strict=True):
+            if isinstance(row[i], int | float) and not math.isnan(row[i]):
+                line[i] = str(row[i])
+    return lines
 
 
 def _display_width(text: str) -> int:
@@ -57,9 +62,9 @@ def _display_width(text: str) -> int:
     return len(visible) + len(wide)
 
 
-def text_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str:
+def text_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = (), unformatted: Collection[int] = ()) -> str:
     """Rows as lines of text, with numbers to the right of their columns."""
-    lines = _cell_texts([header, *rows] if header else rows)
+    lines = _cell_texts([header, *rows] if header else rows, unformatted)
     for i, column in enumerate(zip(*lines, strict=True)):
         is_numeric = all(isinstance(row[i], int | float | None) for row in rows)
         width = max(map(_display_width, column))
@@ -74,10 +79,10 @@ def _html_row(texts: Sequence[str], tag: str) -> str:
     return f"<tr>{cells}</tr>"
 
 
-def html_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = ()) -> str:
+def html_table(rows: Sequence[Sequence[Any]], header: Sequence[str] = (), unformatted: Collection[int] = ()) -> str:
     """Rows as HTML, in which every value is escaped."""
     head = _html_row(header, "th") if header else ""
-    body = "".join(_html_row(texts, "td") for texts in _cell_texts(rows))
+    body = "".join(_html_row(texts, "td") for texts in _cell_texts(rows, unformatted))
     return f"<table>{head}{body}</table>"
 
 
@@ -98,17 +103,46 @@ class Table[Row: tuple](list[Row]):
     'dog'
     """
 
+    _given_columns: tuple[str, ...] = ()
+
+    def __init__(self, rows: Iterable[Row] = (), columns: Iterable[str] = ()) -> None:
+        """`columns` are for when no row names them, as in an empty table."""
+        super().__init__(rows)
+        self._given_columns = tuple(columns)
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns, which pandas cannot find by itself in a table without rows.
+
+        Examples
+        --------
+        >>> import pandas
+        >>> table = ri.Space.from_vectors(["alone"], [[1, 0]]).neighbors("alone")
+        >>> len(table), table.columns
+        (0, ['word', 'cosine'])
+        >>> pandas.DataFrame(table, columns=table.columns).shape
+        (0, 2)
+        """
+        first_row = self[0] if self else None
+        return list(getattr(first_row, "_fields", self._given_columns))
+
+    def _users_columns(self) -> list[int]:
+        """The indices of the columns that the rows' class does not declare.
+
+        They come from a user's data, and print as they are: first_name keeps its underscore, and 1946 gets no comma.
+        """
+        declared = get_annotations(type(self[0])) if self else {}
+        return [i for i, name in enumerate(self.columns) if name not in declared]
+
     def _header(self) -> list[str]:
-        if not self:
-            return []
-        fields = getattr(self[0], "_fields", ())
-        return [name.replace("_", " ") for name in fields]
+        users_columns = self._users_columns()
+        return [name if i in users_columns else name.replace("_", " ") for i, name in enumerate(self.columns)]
 
     def __repr__(self) -> str:
-        return text_table(self, self._header()) if self else "(none)"
+        return text_table(self, self._header(), self._users_columns()) if self else "(none)"
 
     def _repr_html_(self) -> str:
-        return html_table(self, self._header())
+        return html_table(self, self._header(), self._users_columns())
 
 
 class Summary:
@@ -126,29 +160,3 @@ class Summary:
 
     def _repr_html_(self) -> str:
         return html_table(self._summary_texts())
-
-
-def to_jsonable(value: Any) -> Any:
-    """A result as the lists, dicts and numbers of JSON. NaN and infinity become null."""
-    if hasattr(value, "_asdict"):  # a named tuple
-        value = value._asdict()
-    elif hasattr(value, "__dataclass_fields__"):
-        value = {name: getattr(value, name) for name in value.__dataclass_fields__ if not name.startswith("_")}
-    elif hasattr(value, "tolist"):  # an array or a number of NumPy's
-        value = value.tolist()
-
-    if isinstance(value, dict):
-        return {key: to_jsonable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [to_jsonable(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value
-
-
-def to_json(result: Any) -> str:
-    """A result as JSON in which letters are themselves, and control characters are escaped."""
-    text = json.dumps(to_jsonable(result), ensure_ascii=False)  # which escapes only the C0 controls
-    if text.isprintable():
-        return text
-    return re.sub(OTHER_CONTROLS, lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -7,7 +7,15 @@ from typing import Any
 import click
 
 import ri
-from ri.cli.common import force_option, json_option, memory_option, model_output_option, on_terminal, threads_option
+from ri.cli.common import (
+    PrintAs,
+    force_option,
+    memory_option,
+    model_output_option,
+    on_terminal,
+    print_options,
+    threads_option,
+)
 from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.cli.method_options import method_from, method_options, option_files
 from ri.cli.outputs import check_output, model_lock
@@ -24,7 +32,7 @@ from ri.methods.dask_build import connect
 @threads_option
 @memory_option
 @click.option("--scheduler", metavar="ADDRESS", help="Count on the workers of this Dask scheduler.")
-@json_option
+@print_options
 def build(
     corpus: tuple[str, ...],
     output: str,
@@ -32,7 +40,7 @@ def build(
     threads: int | None,
     memory: str | None,
     scheduler: str | None,
-    as_json: bool,
+    print_as: PrintAs,
     **options: Any,
 ) -> None:
     """Build a word space from files, folders, patterns, or - for standard input."""
@@ -45,4 +53,4 @@ def build(
     with connection as client:
         space = ri.build(text, method, client=client, threads=threads, memory=memory, progress=on_terminal())
     with model_lock(output):
-        save_and_report(space, output, start_time=start_time, force=force, as_json=as_json)
+        save_and_report(space, output, start_time=start_time, force=force, print_as=print_as)

@@ -2,13 +2,17 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import click
 
-from ri._support.table import printable, to_json
+from ri._support.csv_output import write_csv
+from ri._support.json_output import to_json
+from ri._support.results import Result, table_of
+from ri._support.table import printable
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+type PrintAs = Literal["text", "json", "csv"]
+
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: all]")
 memory_option = click.option("--memory", metavar="SIZE", help="A budget such as 4GB.  [default: half of memory]")
 force_option = click.option("--force", is_flag=True, help="Replace the output even if it is another kind of file.")
@@ -30,6 +34,19 @@ def stacked[Function: Callable[..., Any]](*decorators: Callable[[Any], Any]) -> 
     return apply
 
 
+def _chosen_form(ctx: click.Context, option: click.Parameter, flags: tuple[PrintAs, ...]) -> PrintAs:
+    if len(set(flags)) > 1:
+        raise click.UsageError("give --json or --csv, not both")
+    return flags[0] if flags else "text"
+
+
+# Both flags add to one parameter, so that one callback sees them together.
+print_options = stacked(
+    click.option("--json", "print_as", flag_value="json", multiple=True, callback=_chosen_form, help="Print JSON."),
+    click.option("--csv", "print_as", flag_value="csv", multiple=True, callback=_chosen_form, help="Print CSV."),
+)
+
+
 def on_terminal() -> bool:
     """Whether standard error is a terminal, on which progress bars can be drawn."""
     return sys.stderr.isatty()
@@ -41,11 +58,12 @@ def say(message: str) -> None:
     click.echo("\n".join(lines), err=True)
 
 
-def show(result: Any, as_json: bool, text: str | None = None) -> None:
-    """Print a result on standard output: as JSON, or else as `text` or its own table."""
-    if as_json:
-        click.echo(to_json(result))
-    elif text:
-        click.echo(text)
+def show(result: Result, print_as: PrintAs, *, text: str | None = None, json: Any = None) -> None:
+    """Print a result on standard output. `text` and `json` take the place of its own text and its own JSON."""
+    if print_as == "csv":
+        table = table_of(result)
+        write_csv(sys.stdout, table.columns, table)
+    elif print_as == "json":
+        click.echo(to_json(result if json is None else json))
     else:
-        click.echo(repr(result))
+        click.echo(text or repr(result))

@@ -3,7 +3,7 @@
 import click
 
 import ri
-from ri.cli.common import json_option, k_option, show, threads_option
+from ri.cli.common import PrintAs, k_option, print_options, show, threads_option
 from ri.studies.comparison import MIN_EFFECT
 
 
@@ -14,8 +14,8 @@ from ri.studies.comparison import MIN_EFFECT
 @click.option("--min-count", default=20, show_default=True, help="Occurrences that a word needs in both.")
 @click.option("--min-effect", default=MIN_EFFECT, show_default=True, help="The smallest effect to list.")
 @threads_option
-@json_option
-def compare(a: str, b: str, k: int, min_count: int, min_effect: float, threads: int | None, as_json: bool) -> None:
+@print_options
+def compare(a: str, b: str, k: int, min_count: int, min_effect: float, threads: int | None, print_as: PrintAs) -> None:
     """List the words that two models use differently."""
     changes = ri.compare(ri.load(a), ri.load(b), k, min_count=min_count, min_effect=min_effect, threads=threads)
-    show(changes, as_json)
+    show(changes, print_as)

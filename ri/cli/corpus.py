@@ -1,25 +1,44 @@
 """`ri tokens` and `ri lines`: look at a corpus, without a model."""
 
+import sys
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 import click
 
-from ri._support.table import printable, to_json
-from ri.cli.common import json_option, show
+from ri._support.csv_output import write_csv
+from ri._support.json_output import to_json
+from ri._support.table import Table, printable
+from ri.cli.common import PrintAs, print_options, show
 from ri.cli.corpus_options import corpus_from, corpus_options
+from ri.corpus.concordance import Line
+
+TOKEN_COLUMNS = ("document", "position", "token")
+
+
+def _token_rows(documents: Iterable[list[str]]) -> Iterator[tuple[int, int, str]]:
+    for number, document in enumerate(documents, start=1):
+        for position, token in enumerate(document, start=1):
+            yield number, position, token
 
 
 @click.command()
 @click.argument("corpus", nargs=-1, required=True)
 @click.option("-n", "--limit", type=click.IntRange(0), help="Stop after this many documents.")
 @corpus_options
-@json_option
-def tokens(corpus: tuple[str, ...], limit: int | None, as_json: bool, **options: Any) -> None:
-    """Show a corpus as ri reads it: one document a line."""
-    documents = corpus_from(corpus, options).tokens()
-    for document in islice(documents, limit):
-        line = to_json(document) if as_json else printable(" ".join(document))
+@print_options
+def tokens(corpus: tuple[str, ...], limit: int | None, print_as: PrintAs, **options: Any) -> None:
+    """Show a corpus as ri reads it: one document a line.
+
+    With --csv, each token has a row.
+    """
+    documents = islice(corpus_from(corpus, options).tokens(), limit)
+    if print_as == "csv":
+        write_csv(sys.stdout, TOKEN_COLUMNS, _token_rows(documents))
+        return
+    for document in documents:
+        line = to_json(document) if print_as == "json" else printable(" ".join(document))
         print(line)  # click.echo would flush after every line
 
 
@@ -30,10 +49,11 @@ def tokens(corpus: tuple[str, ...], limit: int | None, as_json: bool, **options:
 @click.option("--window", default=5, show_default=True, help="How near that is.")
 @click.option("-n", "--limit", default=20, show_default=True, help="Most lines to show.")
 @corpus_options
-@json_option
+@print_options
 def lines(
-    corpus: tuple[str, ...], word: str, near: str | None, window: int, limit: int, as_json: bool, **options: Any
+    corpus: tuple[str, ...], word: str, near: str | None, window: int, limit: int, print_as: PrintAs, **options: Any
 ) -> None:
     """Show where a word occurs in a corpus."""
     text = corpus_from(corpus, options)
-    show(text.lines(word, near=near, window=window, limit=limit), as_json)
+    found = text.lines(word, near=near, window=window, limit=limit)
+    show(Table(found, found.columns or Line._fields), print_as)

@@ -5,20 +5,30 @@ import time
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 import ri
-from ri.cli.common import force_option, on_terminal, say
+from ri._support.table import Table
+from ri.cli.common import PrintAs, force_option, on_terminal, print_options, say, show
 from ri.cli.explore import server_options
+from ri.cli.extras import EXPLORER_EXTRA, check_installed
 from ri.cli.outputs import check_output, model_lock
 from ri.space.space import Space
+lazy from ri.explorer import serve  # the demo must work without the explorer extra
 
 PACKAGES = ("numpy", "scipy")
 SHOWN_WORDS = ("eigenvalues", "median", "fourier", "sine", "integer", "lowpass")
 SHOWN_NEIGHBORS = 6
 DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
 CODE_EXAMPLE = re.compile(r"^ *>>>.*?(?=\n *\n|\Z)", re.DOTALL | re.MULTILINE)  # from a prompt to a blank line
+
+
+class _Pair(NamedTuple):
+    word: str
+    neighbor: str
+    cosine: float
 
 
 def _source_files(package: str) -> Iterator[Path]:
@@ -55,11 +65,15 @@ def _build_space() -> Space:
     return space
 
 
-def _show_neighbors(space: Space) -> None:
+def _show_neighbors(space: Space, print_as: PrintAs) -> None:
+    pairs = Table[_Pair](columns=_Pair._fields)
+    lines = []
     for word in SHOWN_WORDS:
         if word in space:  # the text differs between versions of the packages
-            nearest = [neighbor.word for neighbor in space.neighbors(word, SHOWN_NEIGHBORS)]
-            click.echo(f"{word:12} {', '.join(nearest)}")
+            nearest = space.neighbors(word, SHOWN_NEIGHBORS)
+            pairs += [_Pair(word, neighbor.word, neighbor.cosine) for neighbor in nearest]
+            lines.append(f"{word:12} {', '.join(neighbor.word for neighbor in nearest)}")
+    show(pairs, print_as, text="\n".join(lines))
 
 
 @click.command()
@@ -67,15 +81,16 @@ def _show_neighbors(space: Space) -> None:
 @force_option
 @click.option("--explore", is_flag=True, help="Then open it in the browser.")
 @server_options
-def demo(output: str | None, force: bool, explore: bool, port: int | None, browser: bool) -> None:
+@print_options
+def demo(output: str | None, force: bool, explore: bool, port: int | None, browser: bool, print_as: PrintAs) -> None:
     """Build a space from the docstrings of NumPy and SciPy, and show some neighbours."""
     if output:
         check_output(output, "a model", force=force)
     if explore:
-        from ri.explorer import serve  # now, so that a missing extra shows before the build
+        check_installed(EXPLORER_EXTRA)
 
     space = _build_space()
-    _show_neighbors(space)
+    _show_neighbors(space, print_as)
     if output:
         with model_lock(output):
             ri.save(space, output, overwrite=force)

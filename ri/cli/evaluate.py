@@ -8,9 +8,11 @@ import click
 
 import ri
 from ri._support.files import suffixes
+from ri._support.json_output import to_jsonable
 from ri._support.resources import Resources
-from ri._support.table import text_table, to_jsonable
-from ri.cli.common import json_option, on_terminal, say, show, threads_option
+from ri._support.results import table_of_records
+from ri._support.table import text_table
+from ri.cli.common import PrintAs, on_terminal, print_options, say, show, threads_option
 from ri.evaluation.datasets import Dataset, read_datasets
 from ri.evaluation.evaluate import evaluate_dataset
 from ri.evaluation.intervals import Interval, wilson_interval
@@ -96,9 +98,14 @@ def _side_by_side(models: list[str], datasets: list[Dataset], results: Results) 
 @click.option("-m", "--model", "others", multiple=True, help="Another model, if it is taken for a test.")
 @click.option("--kind", type=click.Choice(list(KINDS)), help="What the tests are.  [default: told from content]")
 @threads_option
-@json_option
+@print_options
 def evaluate(
-    model: str, tests: tuple[str, ...], others: tuple[str, ...], kind: str | None, threads: int | None, as_json: bool
+    model: str,
+    tests: tuple[str, ...],
+    others: tuple[str, ...],
+    kind: str | None,
+    threads: int | None,
+    print_as: PrintAs,
 ) -> None:
     """Score models on test sets: rated pairs, analogies, multiple choice, categories, relations or a thesaurus."""
     models = [model, *filter(_is_model, tests), *others]
@@ -108,14 +115,16 @@ def evaluate(
         raise ValueError("name a test file or a folder of them after the models")
 
     results, failures = _evaluate_all(models, datasets, resources)
-    records = []
+    scored = []
     for name, evaluations in zip(models, results, strict=True):
-        records += [{"model": name, **to_jsonable(evaluation)} for evaluation in evaluations if evaluation]
-    if not records:
+        scored += [(name, evaluation) for evaluation in evaluations if evaluation]
+    if not scored:
         raise ValueError(failures[0])
 
     is_single_result = len(models) == 1 and len(datasets) == 1
     text = repr(results[0][0]) if is_single_result else _side_by_side(models, datasets, results)
-    show(records, as_json, text)
+    table = table_of_records([{"model": name, **evaluation} for name, evaluation in scored])
+    records = [{"model": name, **to_jsonable(evaluation)} for name, evaluation in scored]
+    show(table, print_as, text=text, json=records)
     for failure in failures:
         say(failure)

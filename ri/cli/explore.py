@@ -9,6 +9,7 @@ import click
 import ri
 from ri.cli.common import stacked
 from ri.cli.corpus_options import corpus_from, corpus_options
+from ri.cli.extras import EXPLORER_EXTRA, check_installed
 from ri.corpus.corpus import as_corpus
 lazy from ri.explorer import serve  # `ri --help` must work without the explorer extra
 
@@ -40,6 +41,7 @@ def explore(
     models: tuple[str, ...], corpus: tuple[str, ...], host: str, port: int | None, browser: bool, **options: Any
 ) -> None:
     """See models in the browser."""
+    check_installed(EXPLORER_EXTRA)
     names = _model_names(models)
     spaces = {name: ri.load(path) for name, path in zip(names, models, strict=True)}
     text = None

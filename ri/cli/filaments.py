@@ -3,7 +3,7 @@
 import click
 
 import ri
-from ri.cli.common import json_option, show
+from ri.cli.common import PrintAs, print_options, show
 
 
 @click.command()
@@ -12,18 +12,18 @@ from ri.cli.common import json_option, show
 @click.option("--to", metavar="WORD", help="Show the chain of neighbours that leads to this word instead.")
 @click.option("--uses", is_flag=True, help="Sum up the branches of a deep tree, to show the lesser uses too.")
 @click.option("-k", "--k", type=int, help="Neighbours to take.  [default: 50; 2000 with --uses; 10 with --to]")
-@json_option
-def filaments(model: str, word: str, to: str | None, uses: bool, k: int | None, as_json: bool) -> None:
+@print_options
+def filaments(model: str, word: str, to: str | None, uses: bool, k: int | None, print_as: PrintAs) -> None:
     """Show a word's neighbours as a tree, whose branches are its uses."""
     if uses and to is not None:
         raise click.UsageError("give --uses or --to, not both")
     space = ri.load(model)
     k_if_given = () if k is None else (k,)  # each function has a default of its own
     if uses:
-        show(ri.geometry.uses(space, word, *k_if_given), as_json)
+        show(ri.geometry.uses(space, word, *k_if_given), print_as)
     elif to is not None:
-        show(ri.geometry.chain(space, word, to, *k_if_given), as_json)
+        show(ri.geometry.chain(space, word, to, *k_if_given), print_as)
     else:
         tree = ri.geometry.filaments(space, word, *k_if_given)
         record = {"word": tree.word, "nodes": tree.nodes, "branches": tree.branches}
-        show(record, as_json, text=repr(tree))
+        show(tree, print_as, json=record)

@@ -8,8 +8,9 @@ import numpy as np
 
 import ri
 from ri._support.files import suffixes
-from ri.cli.common import force_option, json_option, on_terminal, say, show, threads_option
+from ri.cli.common import PrintAs, force_option, on_terminal, print_options, say, show, threads_option
 from ri.cli.corpus_options import corpus_from, corpus_options
+from ri.cli.extras import MATPLOTLIB, check_installed
 from ri.cli.outputs import check_output, write_derived_file
 from ri.geometry.surveys import LARGEST_UNSAMPLED
 from ri.space.space import Space
@@ -33,7 +34,7 @@ def _load_space_or_matrix(path: str) -> Space | np.ndarray:
 @click.option("--seed", default=0, type=click.IntRange(0), help="Of the sample and the shuffle.")
 @corpus_options
 @threads_option
-@json_option
+@print_options
 def geometry(
     model: str,
     corpus: tuple[str, ...],
@@ -42,22 +43,22 @@ def geometry(
     sample: int,
     seed: int,
     threads: int | None,
-    as_json: bool,
+    print_as: PrintAs,
     **options: Any,
 ) -> None:
     """Measure the angles, dimension and structure of a model, or of a .npy matrix."""
     text = corpus_from(corpus, options) if corpus else None
     if report:
+        check_installed(MATPLOTLIB)
         inputs = [model] if text is None else [model, *text.paths]
         check_output(report, "a report", force=force, inputs=inputs)
-        report_html = ri.plot.report  # imported now, so that a missing extra shows before the long work
 
     space = _load_space_or_matrix(model)
     sample_size = None if sample == 0 else sample
     survey = ri.geometry.survey(space, text, sample=sample_size, seed=seed, threads=threads, progress=on_terminal())
-    show(survey.summary(), as_json, text=repr(survey))
+    show(survey, print_as, json=survey.summary())
 
     if report:
-        page = report_html(survey, title=os.path.basename(model))
+        page = ri.plot.report(survey, title=os.path.basename(model))
         write_derived_file(report, page.encode(), model=model)
         say(f"Wrote {report}")

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 import ri
-from ri.cli.common import json_option, show
+from ri.cli.common import PrintAs, print_options, show
 from ri.space.space import Space
 
 
 def _description(space: Space) -> dict[str, Any]:
-    """What --json prints. Imported vectors have no totals and no method."""
+    """What --json and --csv print. Imported vectors have no totals and no method."""
     origin = space.origin
     totals = {} if origin.totals is None else asdict(origin.totals)
     method = None if space.method is None else space.method._record()
@@ -27,8 +27,8 @@ def _description(space: Space) -> dict[str, Any]:
 
 @click.command()
 @click.argument("model")
-@json_option
-def info(model: str, as_json: bool) -> None:
+@print_options
+def info(model: str, print_as: PrintAs) -> None:
     """Describe a model."""
     space = ri.load(model)
-    show(_description(space), as_json, text=repr(space))
+    show(_description(space), print_as, text=repr(space))

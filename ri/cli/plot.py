@@ -7,6 +7,7 @@ import click
 import ri
 from ri._support.files import suffixes
 from ri.cli.common import force_option, k_option
+from ri.cli.extras import MATPLOTLIB, PLOT_EXTRA, check_installed
 from ri.cli.outputs import check_output, write_derived_file
 lazy from ri.plot.maps import map_figure  # `ri --help` must work without the plot extra
 lazy from ri.plot.style import rendered
@@ -39,6 +40,7 @@ def plot(
     model: str, words: tuple[str, ...], output: str, word_file: str | None, method: str, k: int, force: bool
 ) -> None:
     """Draw a map of some words, or of one word and its neighbours."""
+    check_installed(PLOT_EXTRA if method == "tsne" else MATPLOTLIB)
     format = _picture_format(output)
     inputs = [model, word_file] if word_file else [model]
     check_output(output, "a picture", force=force, inputs=inputs)

@@ -8,11 +8,12 @@ import click
 import ri
 from ri._support.options import settings_text
 from ri.cli.common import (
+    PrintAs,
     force_option,
-    json_option,
     memory_option,
     model_output_option,
     on_terminal,
+    print_options,
     say,
     threads_option,
 )
@@ -46,9 +47,9 @@ def _report_changes(original: Space, rebuilt: Space) -> None:
 @rebuild_options
 @threads_option
 @memory_option
-@json_option
+@print_options
 def rebuild(
-    model: str, output: str, force: bool, threads: int | None, memory: str | None, as_json: bool, **options: Any
+    model: str, output: str, force: bool, threads: int | None, memory: str | None, print_as: PrintAs, **options: Any
 ) -> None:
     """Make another weighting or reduction from a model's counts, without the text.
 
@@ -61,6 +62,6 @@ def rebuild(
         original = ri.load(model)
         method = changed_method(count_method_of(original), options)
         rebuilt = ri.rebuild(original, method, threads=threads, memory=memory, progress=on_terminal())
-        save_and_report(rebuilt, output, start_time=start_time, force=force, as_json=as_json)
-    if not as_json:
+        save_and_report(rebuilt, output, start_time=start_time, force=force, print_as=print_as)
+    if print_as == "text":
         _report_changes(original, rebuilt)

@@ -7,7 +7,7 @@ import ri
 from ri._native.common import cpu
 from ri._native.text.token_ids import MAX_WORD_BYTES
 from ri._support.memory import size_text
-from ri.cli.common import say, show
+from ri.cli.common import PrintAs, say, show
 from ri.space.space import Space
 
 
@@ -22,7 +22,7 @@ def _files_remark(files_by_mode: dict[str, int]) -> str:
     return f" ({', '.join(phrases)})"
 
 
-def save_and_report(space: Space, output: str, *, start_time: float, force: bool, as_json: bool) -> None:
+def save_and_report(space: Space, output: str, *, start_time: float, force: bool, print_as: PrintAs) -> None:
     """`start_time` is the `time.perf_counter()` at which the command began."""
     ri.save(space, output, overwrite=force)
     seconds = time.perf_counter() - start_time
@@ -30,7 +30,7 @@ def save_and_report(space: Space, output: str, *, start_time: float, force: bool
     totals = space.origin.totals
     assert totals is not None  # it was made from text
 
-    if as_json:
+    if print_as != "text":
         report = {
             "documents": totals.documents,
             "tokens": totals.tokens,
@@ -40,7 +40,7 @@ def save_and_report(space: Space, output: str, *, start_time: float, force: bool
             "seconds": seconds,
             "bytes": file_size,
         }
-        show(report, as_json=True)
+        show(report, print_as)
         return
 
     say(f"{totals.documents:,} documents, {totals.tokens:,} tokens{_files_remark(totals.files)}")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import ri
-from ri.cli.common import json_option, k_option, on_terminal, show, threads_option
+from ri.cli.common import PrintAs, k_option, on_terminal, print_options, show, threads_option
 from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.cli.method_options import method_from, method_options
 
@@ -18,18 +18,18 @@ from ri.cli.method_options import method_from, method_options
 @method_options
 @corpus_options
 @threads_option
-@json_option
+@print_options
 def stability(
     corpus: tuple[str, ...],
     words: tuple[str, ...],
     k: int,
     resamples: int,
     threads: int | None,
-    as_json: bool,
+    print_as: PrintAs,
     **options: Any,
 ) -> None:
     """Show how often each neighbour survives when the documents are resampled."""
     text = corpus_from(corpus, options)
     method = method_from(options)
     survival = ri.stability(text, words, method, k=k, resamples=resamples, threads=threads, progress=on_terminal())
-    show(survival, as_json)
+    show(survival, print_as)

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 import ri
-from ri.cli.common import force_option, json_option, memory_option, on_terminal, stacked, threads_option
+from ri.cli.common import PrintAs, force_option, memory_option, on_terminal, print_options, stacked, threads_option
 from ri.cli.corpus_options import corpus_from, corpus_options
 from ri.cli.outputs import check_output, model_lock
 from ri.cli.save_model import save_and_report
@@ -23,7 +23,7 @@ change_parameters = stacked(
     corpus_options,
     threads_option,
     memory_option,
-    json_option,
+    print_options,
 )
 
 
@@ -34,7 +34,7 @@ def _change_model(
     corpus: tuple[str, ...],
     output: str | None,
     force: bool,
-    as_json: bool,
+    print_as: PrintAs,
     **options: Any,
 ) -> None:
     """Load, change and save a model under one lock, so that no other command's change is lost in between."""
@@ -46,7 +46,7 @@ def _change_model(
     check_output(destination, "a model", force=force or in_place, inputs=text.paths)
     with model_lock(destination):
         changed = change(ri.load(model), text)
-        save_and_report(changed, destination, start_time=start_time, force=force, as_json=as_json)
+        save_and_report(changed, destination, start_time=start_time, force=force, print_as=print_as)
 
 
 def _count_distinct_documents(space: Space) -> int:

@@ -1,8 +1,9 @@
 """What `ri.evaluate` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ri._support.results import OneRow
 from ri._support.table import Table, html_table, text_table
 
 HEADER = ["test", "measure", "score", "95% interval", "coverage"]
@@ -77,10 +78,11 @@ class Band(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Evaluation:
+class Evaluation(OneRow):
     """A space's score on one test set, over the items that it covers.
 
-    An item is covered if all its words have non-zero vectors.
+    An item is covered if all its words have non-zero vectors. ``pandas.DataFrame(evaluation)`` has one row, with
+    the interval as ``low`` and ``high``, and without the `parts`.
 
     Attributes
     ----------
@@ -113,8 +115,22 @@ class Evaluation:
     interval: tuple[float, float]
     coverage: float
     covered: int
-    items: int
+    items: int = field()  # type: ignore[assignment]  # it hides Mapping.items, which must not be its default
     parts: Table[Section] | Table[Relation] | Table[Band]
+
+    def _row(self) -> dict[str, Any]:
+        low, high = self.interval
+        return {
+            "test": self.test,
+            "kind": self.kind,
+            "measure": self.measure,
+            "score": self.score,
+            "low": low,
+            "high": high,
+            "coverage": self.coverage,
+            "covered": self.covered,
+            "items": self.items,
+        }
 
     def __repr__(self) -> str:
         summary = text_table([_summary_row(self)], HEADER)
@@ -130,7 +146,10 @@ class Evaluation:
 
 
 class Evaluations(list[Evaluation]):
-    """A list of `Evaluation`, one for each test set, that prints as a table."""
+    """A list of `Evaluation`, one for each test set, that prints as a table.
+
+    ``pandas.DataFrame(evaluations)`` has the row of each.
+    """
 
     def __repr__(self) -> str:
         return text_table([_summary_row(evaluation) for evaluation in self], HEADER)

@@ -5,20 +5,21 @@ Each asks the library for one thread, so that many requests can run side by side
 
 import math
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from fastapi import APIRouter, Request, Response
 
 from ri import geometry
-from ri._support.table import to_jsonable
+from ri._support.json_output import to_jsonable
+from ri._support.results import table_of
+from ri._support.table import Table
 from ri.explorer.parameters import ChosenSpace, CountLimit, RowLimit, TableFormat, Terms, Word
 from ri.explorer.responses import table_response
 from ri.space.space import Neighbor, Space
 
 DEFAULT_ROWS = 15  # static/views.js shows it in an empty field
 STRIP_CELLS = 1000  # the most that a page draws of a vector
-EXPLANATION_COLUMNS = ("context", "share", "count_a", "count_b")
 
 # The words that the first page offers lie between function words and rare ones.
 EXAMPLE_WORDS = 12
@@ -28,18 +29,33 @@ LAST_EXAMPLE_RANK = 3000
 router = APIRouter()
 
 
+class _NeighborRow(NamedTuple):
+    word: str
+    cosine: float
+    angle: float
+    count: int | None  # type: ignore[assignment]  # it hides tuple.count
+
+
+class _TreeRow(NamedTuple):
+    word: str
+    parent: str
+    cosine: float
+    link: float
+    depth: int
+
+
 def _count_if_known(space: Space, word: str) -> int | None:
     if space.frequency is None:
         return None
     return space.count(word)
 
 
-def _neighbor_records(space: Space, nearest: list[Neighbor]) -> list[dict[str, Any]]:
-    records = []
+def _neighbor_table(space: Space, nearest: list[Neighbor]) -> Table[_NeighborRow]:
+    table = Table[_NeighborRow](columns=_NeighborRow._fields)
     for word, cosine in nearest:
         angle = math.degrees(math.acos(cosine))
-        records.append({"word": word, "cosine": cosine, "angle": angle, "count": _count_if_known(space, word)})
-    return records
+        table.append(_NeighborRow(word, cosine, angle, _count_if_known(space, word)))
+    return table
 
 
 def _example_words(space: Space) -> list[str]:
@@ -122,15 +138,15 @@ def neighbors(
     if chance and format == "json":
         with suppress(ValueError):  # a corpus too large to shuffle
             chance_level = geometry.chance_level(space, word)
-    return table_response(_neighbor_records(space, nearest), format, file_stem="neighbors", chance=chance_level)
+    return table_response(_neighbor_table(space, nearest), format, file_stem="neighbors", chance=chance_level)
 
 
 @router.get("/filaments")
 def filaments(space: ChosenSpace, word: Word, k: RowLimit = 30, format: TableFormat = "json") -> Response:
     """The tree of neighbours, depth first."""
     tree = geometry.filaments(space, word, k, threads=1)
-    records = [{**node._asdict(), "depth": len(path)} for node, path in tree.walk()]
-    return table_response(records, format, file_stem="filaments")
+    rows = [_TreeRow(*node, depth=len(path)) for node, path in tree.walk()]
+    return table_response(Table(rows, _TreeRow._fields), format, file_stem="filaments")
 
 
 @router.get("/contexts")
@@ -156,8 +172,7 @@ def similarity(space: ChosenSpace, a: Word, b: Word) -> Any:
 def explain(space: ChosenSpace, a: Word, b: Word, k: RowLimit = DEFAULT_ROWS, format: TableFormat = "json") -> Response:
     """The shares of the cosine. The last row is their sum."""
     explanation = space.explain(a, b, k, threads=1)
-    records = [dict(zip(EXPLANATION_COLUMNS, row, strict=True)) for row in explanation.rows()]
-    return table_response(records, format, file_stem="explain")
+    return table_response(table_of(explanation), format, file_stem="explain")
 
 
 @router.get("/calculate")
@@ -166,4 +181,4 @@ def calculate(
 ) -> Response:
     """The words nearest to a sum and difference of words."""
     nearest = space.combine(plus, minus, k, threads=1)
-    return table_response(_neighbor_records(space, nearest), format, file_stem="calculation")
+    return table_response(_neighbor_table(space, nearest), format, file_stem="calculation")

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 import ri
-from ri._support.table import to_jsonable
+from ri._support.table import Table
+from ri.corpus.concordance import Line
 from ri.corpus.corpus import Corpus
 from ri.explorer.job_queues import JobQueues
 from ri.explorer.parameters import ChosenSpace, RowLimit, TableFormat, Word, Words
@@ -64,7 +65,7 @@ async def lines(
         raise ValueError("there is no text to quote; start the explorer with --corpus")
     found = await _queues(request).run("lines", partial(corpus.lines, word, near=near, limit=k))
     without_folders = [line._replace(file=os.path.basename(line.file)) for line in found]
-    return table_response(without_folders, format, file_stem="lines")
+    return table_response(Table(without_folders, Line._fields), format, file_stem="lines")
 
 
 @router.get("/map")
@@ -89,6 +90,6 @@ async def geometry(request: Request, space: ChosenSpace, format: Literal["json",
         page = await _queues(request).run("geometry", partial(cache.report, space, title))
         return HTMLResponse(page)
     survey = await _queues(request).run("geometry", partial(cache.survey, space))
-    summary = to_jsonable(survey.summary())
+    summary = survey.summary()
     curve = summary.pop("curve")
     return table_response(curve, format, file_stem="dimension", **summary)

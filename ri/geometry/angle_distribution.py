@@ -12,6 +12,7 @@ import numpy as np
 from ri import _native
 from ri._support.checks import check_float, check_int
 from ri._support.resources import Resources
+from ri._support.results import OneRow
 from ri._support.table import Summary, Table
 from ri.geometry.angle_slots import GRID_STEP, GRID_STEPS_PER_DEGREE, round_radius, slot_edges, slots_within
 from ri.geometry.points import Points, points_of
@@ -41,10 +42,11 @@ def _round_spacing(span: float) -> float:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Angles(Summary):
+class Angles(Summary, OneRow):
     """The angles between unordered pairs of distinct words, as `angles` returns them.
 
-    Angles are in degrees, and a radius is rounded to 0.1 degree.
+    Angles are in degrees, and a radius is rounded to 0.1 degree. ``pandas.DataFrame(angles)`` has one row,
+    with the figures that it prints.
 
     It keeps the vectors for `curve`, so a pickle of it, or of a `Survey` or `Baseline`, holds them too.
     To share the result alone, share its tables.
@@ -339,6 +341,17 @@ class Angles(Summary):
         else:
             by_row = sampled_counts_within(self._points, radii, self._sample)
         return by_row[self._points.rows]
+
+    def _row(self) -> dict[str, Any]:
+        return {
+            "words": self.words,
+            "pairs": self.pairs,
+            "median": self.median,
+            "first": self.first,
+            "global_dimension": self.global_dimension,
+            "zero_vectors": self.zero_vectors,
+            "duplicates": self.duplicates,
+        }
 
     def _summary_rows(self) -> list[tuple[str, Any]]:
         dimension = self.global_dimension

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ri._support.results import ManyRows
 from ri._support.table import Table
 from ri.corpus.corpus import CorpusLike
 from ri.geometry.angle_distribution import Angles, angles
@@ -32,10 +33,10 @@ class Excess(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Baseline:
+class Baseline(ManyRows):
     """The angles of a space beside those of shuffled text, as `baseline` returns them.
 
-    It prints as its `table`.
+    It prints as its `table`, which is also what ``pandas.DataFrame(baseline)`` has.
 
     Attributes
     ----------
@@ -99,10 +100,14 @@ class Baseline:
         """
         if radii is None:
             radii = self.real.default_radii()
-        return Table(
+        rows = [
             Excess(float(radius), self.real.within(radius), self.shuffled.within(radius), self.excess(radius))
             for radius in radii
-        )
+        ]
+        return Table(rows, Excess._fields)
+
+    def _table(self) -> Table[Excess]:
+        return self.table()
 
     def __repr__(self) -> str:
         return repr(self.table())

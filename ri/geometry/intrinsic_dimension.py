@@ -8,6 +8,7 @@ import numpy as np
 
 from ri._support.checks import check_int
 from ri._support.resources import Resources
+from ri._support.results import OneRow
 from ri._support.table import Summary
 from ri.geometry.intervals import bootstrap_margin
 from ri.geometry.neighbor_distances import NeighborDistances, chords_from_row, duplicate_chord, neighbor_distances
@@ -21,8 +22,10 @@ SMALLEST_LOG_RATIO = 1e-9  # of two distances; up to here they count as equal
 
 
 @dataclass(frozen=True, repr=False)
-class Estimate(Summary):
+class Estimate(Summary, OneRow):
     """An intrinsic dimension with its interval, as `twonn` and `mle` return it.
+
+    ``pandas.DataFrame(estimate)`` has one row, with the interval as ``low`` and ``high``.
 
     Attributes
     ----------
@@ -46,6 +49,18 @@ class Estimate(Summary):
     words: int
     duplicates: int
     zero_vectors: int
+
+    def _row(self) -> dict[str, Any]:
+        low, high = self.interval
+        return {
+            "method": self.method,
+            "dimension": self.dimension,
+            "low": low,
+            "high": high,
+            "words": self.words,
+            "duplicates": self.duplicates,
+            "zero_vectors": self.zero_vectors,
+        }
 
     def _summary_rows(self) -> list[tuple[str, Any]]:
         return [(name.replace("_", " "), value) for name, value in vars(self).items()]

@@ -10,6 +10,7 @@ from ri import _native
 from ri._native.counts.relatives import prefix_pairs
 from ri._support.checks import check_int
 from ri._support.resources import Resources
+from ri._support.results import ManyRows
 from ri._support.table import Table, cell_text
 from ri.geometry.points import BELOW_ANY_COSINE, Points, points_of
 from ri.space.space import Space
@@ -60,10 +61,11 @@ class Use(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Filaments:
+class Filaments(ManyRows):
     """A word's relative neighbourhood tree, as `filaments` returns it.
 
     It prints as a tree, with each word's cosine with the root. For an array, the words are row numbers.
+    ``pandas.DataFrame(tree)`` has its `nodes`.
 
     Attributes
     ----------
@@ -152,6 +154,9 @@ class Filaments:
             push_children(node.word, path)
         return visited
 
+    def _table(self) -> Table[Node]:
+        return self.nodes
+
     def __repr__(self) -> str:
         lines = [cell_text(self.word)]
         for node, path in self.walk():
@@ -187,7 +192,7 @@ def _tree(points: Points, root: int, neighbors: np.ndarray, resources: Resources
     cosines = points.storage.cosine_matrix(rows, resources)
     is_ahead = np.tri(len(rows), k=-1, dtype=bool)
     parents = np.where(is_ahead, cosines, BELOW_ANY_COSINE).argmax(axis=1).tolist()
-    nodes = Table[Node]()
+    nodes = Table[Node](columns=Node._fields)
     for i in range(1, len(rows)):
         parent = parents[i]
         nodes.append(Node(words[i], words[parent], cosine=float(cosines[i, 0]), link=float(cosines[i, parent])))
@@ -274,7 +279,7 @@ def uses(space: Any, word: str | int, k: int = 2000, *, threads: int | None = No
        1   0.832  river
     """
     tree = filaments(space, word, k, forms=False, threads=threads)
-    found = Table[Use]()
+    found = Table[Use](columns=Use._fields)
     if not tree.nodes:
         return found
     median_link = float(np.median([node.link for node in tree.nodes]))

@@ -7,7 +7,8 @@ import numpy as np
 
 from ri._support.checks import check_int
 from ri._support.resources import Resources
-from ri._support.table import Summary
+from ri._support.results import ManyRows, table_of_records
+from ri._support.table import Summary, Table
 from ri.geometry.angle_distribution import Angles, all_angles
 from ri.geometry.points import Points, points_of
 from ri.space.randomized_svd import randomized_svd
@@ -22,8 +23,10 @@ COVARIANCE_BATCH_ROWS = 1024
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Spectrum(Summary):
+class Spectrum(Summary, ManyRows):
     """The PCA spectrum of the centred unit vectors, as `spectrum` returns it.
+
+    ``pandas.DataFrame(spectrum)`` has a row for each ``component``, counted from 1, with its ``share``.
 
     Attributes
     ----------
@@ -38,6 +41,10 @@ class Spectrum(Summary):
     shares: np.ndarray
     participation_ratio: float
     zero_vectors: int
+
+    def _table(self) -> Table[Any]:
+        numbered_shares = enumerate(self.shares.tolist(), start=1)
+        return table_of_records([{"component": number, "share": share} for number, share in numbered_shares])
 
     def _summary_rows(self) -> list[tuple[str, Any]]:
         leading = self.shares[:SUMMARY_COMPONENTS]

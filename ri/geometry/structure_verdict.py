@@ -1,12 +1,13 @@
 """Homogeneous, lumpy or filamentary: Figure 3 of "Filaments of Meaning in Word Space" as a decision."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ri._support.resources import Resources
+from ri._support.results import OneRow
 from ri._support.table import Summary
 from ri.geometry.angle_distribution import DUPLICATE_RADIUS, Angles, all_angles
 from ri.geometry.angle_slots import round_radius
@@ -38,8 +39,10 @@ FILAMENTARY_BELOW = 0.7  # of the way from a thread's dimension to a round lump'
 
 
 @dataclass(frozen=True, repr=False)
-class Structure(Summary):
+class Structure(Summary, OneRow):
     """The verdict of `structure`, with its evidence.
+
+    ``pandas.DataFrame(structure)`` has one row, with a column for each attribute.
 
     Attributes
     ----------
@@ -69,6 +72,9 @@ class Structure(Summary):
     large_scale_dimension: float
     duplicates: int
     zero_vectors: int
+
+    def _row(self) -> dict[str, Any]:
+        return asdict(self)
 
     def _summary_rows(self) -> list[tuple[str, Any]]:
         return [(name.replace("_", " "), value) for name, value in vars(self).items()]

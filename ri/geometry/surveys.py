@@ -8,6 +8,7 @@ from typing import Any
 
 from ri._support.checks import check_int
 from ri._support.resources import Resources
+from ri._support.results import ManyRows, table_of_records
 from ri._support.table import Summary, Table, html_table, text_table
 from ri.corpus.corpus import CorpusLike
 from ri.geometry.angle_distribution import Angles, all_angles
@@ -36,11 +37,20 @@ def _field_or_none(result: Spectrum | Structure | None, name: str) -> Any:
     return None if result is None else getattr(result, name)
 
 
+def _estimate_cells(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    dimension = low = high = None
+    if estimate is not None:
+        dimension = estimate.dimension
+        low, high = estimate.interval
+    return {name: dimension, f"{name}_low": low, f"{name}_high": high}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Survey(Summary):
+class Survey(Summary, ManyRows):
     """Every measure of one space, as `survey` returns them.
 
     It prints as its `tables` and notes. A measure that the data cannot give is None, and `notes` says why.
+    ``pandas.DataFrame(survey)`` has the findings: a row for the real text, and another for any shuffled text.
 
     Attributes
     ----------
@@ -85,6 +95,25 @@ class Survey(Summary):
             ("small-scale dimension", _field_or_none(self.structure, "small_scale_dimension")),
             ("the same for round lumps", _field_or_none(self.structure, "lump_dimension")),
         ]
+
+    def _findings(self) -> dict[str, Any]:
+        return {
+            **self.angles,
+            "participation_ratio": _field_or_none(self.spectrum, "participation_ratio"),
+            **_estimate_cells("twonn", self.twonn),
+            **_estimate_cells("mle", self.mle),
+            "structure": _field_or_none(self.structure, "kind"),
+            "excess": _field_or_none(self.structure, "excess"),
+            "small_scale_dimension": _field_or_none(self.structure, "small_scale_dimension"),
+            "lump_dimension": _field_or_none(self.structure, "lump_dimension"),
+            "notes": " ".join(self.notes),
+        }
+
+    def _table(self) -> Table[Any]:
+        records = [{"text": "real", **self._findings()}]
+        if self.shuffled is not None:
+            records.append({"text": "shuffled", **self.shuffled._findings()})
+        return table_of_records(records)
 
     def _findings_table(self) -> RowsAndHeader:
         rows: list[tuple[Any, ...]] = list(self._summary_texts())
@@ -142,13 +171,7 @@ class Survey(Summary):
         (500, 'lumpy', None)
         """
         return {
-            "words": self.angles.words,
-            "pairs": self.angles.pairs,
-            "median": self.angles.median,
-            "first": self.angles.first,
-            "global_dimension": self.angles.global_dimension,
-            "zero_vectors": self.angles.zero_vectors,
-            "duplicates": self.angles.duplicates,
+            **self.angles,
             "curve": self.curve,
             "twonn": self.twonn,
             "mle": self.mle,

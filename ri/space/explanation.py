@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ri._support.resources import Resources
+from ri._support.results import ManyRows
 from ri._support.table import Table, html_table, text_table
 from ri.counts.filtered_counts import FilteredCounts
 from ri.counts.matrices import Weights
@@ -41,22 +42,23 @@ class Share(NamedTuple):
         The context's name.
     share : float
         What it adds to the cosine.
-    count_a, count_b : float
+    count_a, count_b : float or None
         How often each of the two words occurs with it. Under a decay, a distant occurrence counts as a fraction.
+        They are None only in those of `Explanation.rows` that are no context.
     """
 
     context: str
     share: float
-    count_a: float
-    count_b: float
+    count_a: float | None
+    count_b: float | None
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(ManyRows):
     """The cosine of two words, split into parts that add up to it.
 
     `Space.explain` makes one, and it prints as a table. The shares of `contexts`, with `other_contexts`,
-    `back_off` and `noise`, add up to `cosine`.
+    `back_off` and `noise`, add up to `cosine`. ``pandas.DataFrame(explanation)`` has its `rows`.
 
     Attributes
     ----------
@@ -82,12 +84,12 @@ class Explanation:
     back_off: float
     noise: float
 
-    def rows(self) -> list[tuple[str, float, float | None, float | None]]:
+    def rows(self) -> list[Share]:
         """List the rows of the table as it prints.
 
         Returns
         -------
-        list of tuple
+        list of Share
             ``(context, share, count_a, count_b)`` for each listed context, then for each of the other parts
             that is not negligible, and last for the cosine. Only contexts have counts; the other rows have None.
 
@@ -97,13 +99,16 @@ class Explanation:
         >>> [(name, round(share, 2)) for name, share, _, _ in space.explain("cats", "dogs").rows()]
         [('drink', 0.61), ('(cosine)', 0.61)]
         """
-        rows: list[tuple[str, float, float | None, float | None]] = list(self.contexts)
+        rows = list(self.contexts)
         other_parts = {"(other contexts)": self.other_contexts, "(back-off)": self.back_off, "(projection)": self.noise}
         for name, share in other_parts.items():
             if abs(share) > NEGLIGIBLE_SHARE:
-                rows.append((name, share, None, None))
-        rows.append(("(cosine)", self.cosine, None, None))
+                rows.append(Share(name, share, count_a=None, count_b=None))
+        rows.append(Share("(cosine)", self.cosine, count_a=None, count_b=None))
         return rows
+
+    def _table(self) -> Table[Share]:
+        return Table(self.rows())
 
     def _header(self) -> list[str]:
         return ["context", "share", f"with {self.a}", f"with {self.b}"]
@@ -159,7 +164,8 @@ def heaviest_contexts(
 
     top = ranking[:k]
     labels = filtered.labels(observed.ids[top])
-    return Table(map(Context, labels, observed.weights[top].tolist(), observed.counts[top].tolist(), strict=True))
+    contexts = map(Context, labels, observed.weights[top].tolist(), observed.counts[top].tolist(), strict=True)
+    return Table(contexts, Context._fields)
 
 
 def _cosine_of_weights(weights: Weights, row_a: int, row_b: int) -> tuple[float, float]:
@@ -208,7 +214,7 @@ def explain_cosine(
         a=words[0],
         b=words[1],
         cosine=cosine,
-        contexts=Table(map(Share, labels, shares[top].tolist(), counts_a, counts_b, strict=True)),
+        contexts=Table(map(Share, labels, shares[top].tolist(), counts_a, counts_b, strict=True), Share._fields),
         other_contexts=observed_total - float(shares[top].sum()),
         back_off=back_off,
         noise=cosine - observed_total - back_off,

@@ -826,7 +826,8 @@ class Space(Summary):
 
     def _neighbor_table(self, rows: np.ndarray, cosines: np.ndarray) -> Table[Neighbor]:
         words = self.words
-        return Table(map(Neighbor, [words[row] for row in rows.tolist()], cosines.tolist(), strict=True))
+        neighbors = map(Neighbor, [words[row] for row in rows.tolist()], cosines.tolist(), strict=True)
+        return Table(neighbors, Neighbor._fields)
 
     def _require_frequency(self) -> np.ndarray:
         if self.frequency is None:

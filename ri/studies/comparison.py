@@ -244,7 +244,7 @@ def compare(
     changed = np.flatnonzero(has_lost_enough & (effects >= min_effect))
     most_changed = changed[np.argsort(-effects[changed], kind="stable")][:k]
 
-    changes = Table[Change]()
+    changes = Table[Change](columns=Change._fields)
     for index in most_changed.tolist():
         difference = usage_a.unit_weights[[index]] - usage_b.unit_weights[[index]]
         change = Change(

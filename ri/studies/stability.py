@@ -116,7 +116,7 @@ def stability(
                     times_near.update((word, neighbor.word) for neighbor in space.neighbors(word, k, threads=threads))
             advance(1)
 
-    survivals = Table[Survival]()
+    survivals = Table[Survival](columns=Survival._fields)
     for word, neighbors in neighbors_of.items():
         for neighbor in neighbors:
             share = times_near[word, neighbor.word] / resamples
