@@ -25,6 +25,10 @@ def _safe_text(text: str) -> str:
 
 def _cell(value: Any) -> str | float | None:
     """A value as a number, as safe text, or as None if it is missing."""
+    if isinstance(value, int):  # the commonest cells go first, as a corpus gives millions
+        return value
+    if isinstance(value, str):
+        return _safe_text(value)
     if isinstance(value, float) and math.isinf(value):  # JSON has no word for it
         return _safe_text(str(value))
     value = to_jsonable(value)
