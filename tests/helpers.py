@@ -121,3 +121,11 @@ def file_size_limit(size):
 def heed_ctrl_c():
     """For a child process: a test run in the background would pass on its deafness to SIGINT."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def write(path, content):
+    """Write text as UTF-8 with its line ends as they are, or bytes."""
+    if isinstance(content, str):
+        content = content.encode()
+    path.write_bytes(content)
+    return path

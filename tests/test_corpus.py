@@ -1,4 +1,4 @@
-"""Reading a corpus: files, folders and iterables, their documents, and the concordance."""
+"""Reading a corpus: files, folders and iterables, and their documents."""
 
 import bz2
 import csv
@@ -13,7 +13,7 @@ from collections import Counter
 from itertools import chain
 
 import pytest
-from helpers import treebank
+from helpers import write
 from xopen import xopen
 
 import ri
@@ -28,18 +28,6 @@ ROWS = [["id", "body", "year"], *NUMBERED_LINES]
 
 def tokens_of(*sources, **options):
     return list(ri.Corpus(*sources, **options).tokens())
-
-
-def line_numbers(concordance):
-    return [place.line for place in concordance]
-
-
-def write(path, content):
-    """Write text as UTF-8 with its line ends as they are, or bytes."""
-    if isinstance(content, str):
-        content = content.encode()
-    path.write_bytes(content)
-    return path
 
 
 def as_csv(rows, **dialect):
@@ -138,8 +126,8 @@ def test_mistaken_arguments_get_a_clear_error(tmp_path, text_file):
     table = write(tmp_path / "a.csv", as_csv(ROWS))
     with pytest.raises(ValueError, match="no column 'text'; its columns are 'id', 'body', 'year'"):
         ri.build(ri.Corpus(table, column="text"))
-    with pytest.raises(ValueError, match="document 2 is nan"):
-        ri.build(["a b", float("nan")])
+    with pytest.raises(ValueError, match="document 2 is 7"):
+        ri.build(["a b", 7])
 
 
 def test_folders_and_patterns_are_read_in_order_of_name(tmp_path):
@@ -212,38 +200,8 @@ def test_shuffling_keeps_words_and_lengths(planted):
     assert shuffled == list(ri.Corpus(planted).shuffled(seed=1).tokens())
 
 
-def test_concordance_gives_file_line_and_text(tmp_path):
-    short_lines = "---\nThe Bond, said the treasury.\n\nbond\ntreasury\n"
-    line_longer_than_a_chunk = "x " * 900_000 + "a bond of treasury y\n"
-    corpus = ri.Corpus(write(tmp_path / "a.txt", short_lines + line_longer_than_a_chunk))
-    assert line_numbers(corpus.lines("bond")) == [2, 4, 6]
-
-    near = corpus.lines("BOND", near="treasury")
-    assert [place.text for place in near] == ["The Bond, said the treasury.", "x x x x x x a bond of treasury y"]
-    assert near[0].file.endswith("a.txt")
-    assert line_numbers(corpus.lines("bond", near="treasury", window=2)) == [6]
-
-
-def test_concordance_counts_an_empty_token_list_as_a_line():
-    assert ri.Corpus([["a"], [], ["b", "c"]]).lines("c") == [("the documents", 3, "b c")]
-
-
-@pytest.mark.parametrize("options", [{}, {"lemmas": True}, {"pos": True}, {"lemmas": True, "pos": True}], ids=str)
-def test_concordance_of_a_treebank(tmp_path, options):
-    corpus = ri.Corpus(treebank(tmp_path / "a.conllu", [["cats", "purr"], ["dogs", "bark"]]), **options)
-    tag = "_X" if "pos" in options else ""
-    assert [place[1:] for place in corpus.lines(f"bark{tag}")] == [(5, f"dogs{tag} bark{tag}")]
-
-
 def test_a_long_field_is_read_without_changing_the_limit_of_the_csv_module(tmp_path):
     limit = csv.field_size_limit()
     path = write(tmp_path / "a.csv", as_csv([["id", "body"], [1, "word " * limit]]))
     assert tokens_of(path) == [["word"] * limit]
     assert csv.field_size_limit() == limit
-
-
-def test_a_text_in_memory_or_in_json_has_one_line_number(tmp_path):
-    texts = ["one\ntwo\nword", "filler\n" * 200_000 + "word", "x\n\nword"]
-    path = write(tmp_path / "a.jsonl", "".join(json.dumps(text) + "\n" for text in texts))
-    for corpus in (ri.Corpus(texts), ri.Corpus(texts, documents="line"), ri.Corpus(path)):
-        assert line_numbers(corpus.lines("word")) == [1, 2, 3]

@@ -21,6 +21,7 @@ COMMANDS = {
     "demo": "demo",
     "build": "build",
     "tokens": "corpus",
+    "phrases": "phrases",
     "info": "info",
     "neighbors": "query",
     "similarity": "query",

@@ -9,10 +9,9 @@ import click
 
 from ri._support.csv_output import write_csv
 from ri._support.json_output import to_json
-from ri._support.table import Table, printable
+from ri._support.table import printable
 from ri.cli.common import PrintAs, print_options, show
 from ri.cli.corpus_options import corpus_from, corpus_options
-from ri.corpus.concordance import Line
 
 TOKEN_COLUMNS = ("document", "position", "token")
 
@@ -47,13 +46,23 @@ def tokens(corpus: tuple[str, ...], limit: int | None, print_as: PrintAs, **opti
 @click.argument("word")
 @click.option("--near", metavar="WORD", help="Only where this word is at most --window tokens away.")
 @click.option("--window", default=5, show_default=True, help="How near that is.")
+@click.option("--show", "shown", multiple=True, metavar="FIELDS", help="Fields to show, as in year,party.")
 @click.option("-n", "--limit", default=20, show_default=True, help="Most lines to show.")
 @corpus_options
 @print_options
 def lines(
-    corpus: tuple[str, ...], word: str, near: str | None, window: int, limit: int, print_as: PrintAs, **options: Any
+    corpus: tuple[str, ...],
+    word: str,
+    near: str | None,
+    window: int,
+    shown: tuple[str, ...],
+    limit: int,
+    print_as: PrintAs,
+    **options: Any,
 ) -> None:
-    """Show where a word occurs in a corpus."""
+    """Show where a word, or several in a row, occur in a corpus."""
     text = corpus_from(corpus, options)
-    found = text.lines(word, near=near, window=window, limit=limit)
-    show(Table(found, found.columns or Line._fields), print_as)
+    fields = []
+    for names in shown:
+        fields += [names] if names in text.fields else names.split(",")  # a heading may have a comma
+    show(text.lines(word, near=near, window=window, show=fields, limit=limit), print_as)

@@ -340,13 +340,13 @@ class Corpus:
 
         found = islice(occurrences(self._pieces(), self._tokenizer, word, near, window), limit)
         if not fields:
-            return Table(Line(place.file, place.line, place.text) for place in found)
+            return Table((Line(place.file, place.line, place.text) for place in found), Line._fields)
         row = line_type([field.name for field in fields])
         rows: Iterable[Any] = (
             row((place.file, place.line, *(field.value_of(place.record) for field in fields), place.text))
             for place in found
         )
-        return Table(rows)
+        return Table(rows, row._fields)
 
     @property
     def _is_treebank(self) -> bool:

@@ -69,4 +69,4 @@ def find_phrases(
         raise ValueError(f"connectors must be a list of words, such as ['of', 'the'], not {connectors!r:.60}")
     resources = Resources.resolve(threads, progress, memory)
     stream = as_corpus(corpus)._without_phrases()._encode(resources)
-    return Table(collocations(stream, resources, min_count, threshold, max_words, connectors))
+    return Table(collocations(stream, resources, min_count, threshold, max_words, connectors), Phrase._fields)

@@ -24,7 +24,7 @@ class Paths(list[str]):
 
 def is_frame(source: Any) -> bool:
     """Whether something is a table of pandas, Polars or Arrow."""
-    return hasattr(type(source), "columns")
+    return hasattr(type(source), "columns") and not isinstance(source, list)  # as a result of ri's is
 
 
 class Inputs:

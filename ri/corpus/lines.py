@@ -55,7 +55,9 @@ class _LineWithFields(tuple[Any, ...]):
 
 @cache
 def _type_with(names: tuple[str, ...]) -> type[_LineWithFields]:
-    return type("Line", (_LineWithFields,), {"_fields": names, "__slots__": ()})
+    return type(
+        "Line", (_LineWithFields,), {"_fields": names, "__slots__": (), "__annotations__": Line.__annotations__}
+    )
 
 
 def _restore(names: tuple[str, ...], values: tuple[Any, ...]) -> _LineWithFields:

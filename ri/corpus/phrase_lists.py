@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ri._native.text.token_ids import MAX_WORD_BYTES
+from ri.corpus.inputs import is_frame
 from ri.corpus.reader import EXTENSIONS_OF_TABLE_FORMAT, Reader
 from ri.corpus.tokenizer import PHRASE_JOINER
 lazy from ri.corpus.metadata import read_columns
@@ -17,7 +18,7 @@ def checked_phrases(phrases: Any) -> tuple[str, ...]:
     """The distinct phrases in sorted order, with single spaces."""
     if isinstance(phrases, os.PathLike):
         phrases = _read_phrases(os.path.expanduser(phrases))
-    elif hasattr(phrases, "columns"):  # a data frame, which would give its headings
+    elif is_frame(phrases):  # which would give its headings
         raise ValueError("phrases must be one column of a data frame, as in frame['phrase']")
     elif isinstance(phrases, str | bytes) or not isinstance(phrases, Iterable):
         raise ValueError(f"phrases must be 'auto', a list such as ['civil rights'] or a Path, not {phrases!r:.60}")

@@ -9,7 +9,6 @@ from fastapi.responses import HTMLResponse
 
 import ri
 from ri._support.table import Table
-from ri.corpus.concordance import Line
 from ri.corpus.corpus import Corpus
 from ri.explorer.job_queues import JobQueues
 from ri.explorer.parameters import ChosenSpace, RowLimit, TableFormat, Word, Words
@@ -65,7 +64,7 @@ async def lines(
         raise ValueError("there is no text to quote; start the explorer with --corpus")
     found = await _queues(request).run("lines", partial(corpus.lines, word, near=near, limit=k))
     without_folders = [line._replace(file=os.path.basename(line.file)) for line in found]
-    return table_response(Table(without_folders, Line._fields), format, file_stem="lines")
+    return table_response(Table(without_folders, found.columns), format, file_stem="lines")
 
 
 @router.get("/map")

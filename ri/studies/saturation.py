@@ -145,7 +145,7 @@ def saturation(
     id_of = {word: token_id for token_id, word in enumerate(stream.words.tolist())}
     width = _widest_window(space)
 
-    stages = Table[Stage]()
+    stages = Table[Stage](columns=Stage._fields)
     for row in rows:
         word = space.words[row]
         if word not in id_of:
