@@ -17,6 +17,7 @@ RUNS = {
     "demo": ("", "neighbor"),
     "build": ("{text} -o {output}", "files.line"),
     "tokens": ("{text} -n 2", "token"),
+    "phrases": ("{text} --threshold 0", "score"),
     "info": ("{model}", "method.dim"),
     "neighbors": ("{model} sea1", "cosine"),
     "similarity": ("{model} sea1 sea2", "angle"),

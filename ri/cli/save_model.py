@@ -11,15 +11,16 @@ from ri.cli.common import PrintAs, say, show
 from ri.space.space import Space
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def _files_remark(files_by_mode: dict[str, int]) -> str:
     """How the files were cut into documents, as in " (2 files by line, 1 file by record)"."""
     if not files_by_mode:
         return ""
-    phrases = []
-    for mode, count in files_by_mode.items():
-        noun = "files" if count > 1 else "file"
-        phrases.append(f"{count:,} {noun} by {mode}")
-    return f" ({', '.join(phrases)})"
+    remarks = [f"{_counted(count, 'file')} by {mode}" for mode, count in files_by_mode.items()]
+    return f" ({', '.join(remarks)})"
 
 
 def save_and_report(space: Space, output: str, *, start_time: float, force: bool, print_as: PrintAs) -> None:
@@ -29,6 +30,7 @@ def save_and_report(space: Space, output: str, *, start_time: float, force: bool
     file_size = os.path.getsize(output)
     totals = space.origin.totals
     assert totals is not None  # it was made from text
+    phrase_count = len(space.origin.tokenizer.phrases)
 
     if print_as != "text":
         report = {
@@ -37,6 +39,9 @@ def save_and_report(space: Space, output: str, *, start_time: float, force: bool
             "words": len(space),
             "skipped": totals.skipped,
             "files": totals.files,
+            "columns": totals.columns,
+            "empty_records": totals.empty_records,
+            "phrases": phrase_count,
             "seconds": seconds,
             "bytes": file_size,
         }
@@ -44,6 +49,12 @@ def save_and_report(space: Space, output: str, *, start_time: float, force: bool
         return
 
     say(f"{totals.documents:,} documents, {totals.tokens:,} tokens{_files_remark(totals.files)}")
+    if totals.columns:
+        say(f"text from column {', '.join(map(repr, totals.columns))}")
+    if totals.empty_records:
+        say(_counted(totals.empty_records, "empty record"))
+    if phrase_count:
+        say(f"{_counted(phrase_count, 'phrase')} listed")
     if totals.skipped:
         say(f"{totals.skipped:,} runs of over {MAX_WORD_BYTES:,} bytes skipped")
     say(f"{len(space):,} words kept, in {seconds:.1f} s; {output} is {size_text(file_size)}")

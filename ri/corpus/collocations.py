@@ -22,6 +22,8 @@ THRESHOLD = 0.5
 MAX_WORDS = 4
 BYTES_PER_OCCURRENCE = 64  # while the n-grams that start there are counted
 
+Ids = tuple[int, ...]  # of the words of an n-gram
+
 
 class Phrase(NamedTuple):
     """A phrase that was found.
@@ -52,6 +54,12 @@ class NGrams(NamedTuple):
     words: np.ndarray  # a row of ids for each
     counts: np.ndarray
 
+    def take(self, chosen: np.ndarray) -> NGrams:
+        return NGrams(self.words[chosen], self.counts[chosen])
+
+    def as_tuples(self) -> Iterable[Ids]:
+        return map(tuple, self.words.tolist())
+
 
 def collocations(
     stream: TokenStream,
@@ -63,21 +71,23 @@ def collocations(
 ) -> list[Phrase]:
     """The phrases of a stream, the most frequent first."""
     is_content, is_connector = _roles_of_words(stream, min_count, connectors)
-    by_length = _frequent_ngrams(stream, is_content, is_content | is_connector, min_count, max_words, resources)
+    longest = max_words + 1  # to see what comes before and after a phrase
+    by_length = _frequent_ngrams(stream, is_content, is_content | is_connector, min_count, longest, resources)
+    whole = {length: ngrams.take(is_content[ngrams.words[:, -1]]) for length, ngrams in by_length.items()}
 
-    found: dict[tuple[int, ...], tuple[int, float]] = {}
-    for ngrams in by_length.values():
-        ends_well = is_content[ngrams.words[:, -1]]
-        words = ngrams.words[ends_well]
-        counts = ngrams.counts[ends_well]
-        scores = _weakest_npmi(NGrams(words, counts), by_length, is_content, stream)
-        passes = scores >= threshold
-        results = zip(counts[passes].tolist(), scores[passes].tolist(), strict=True)
-        found.update(zip(map(tuple, words[passes].tolist()), results, strict=True))
+    counts: dict[Ids, int] = {}
+    for ngrams in whole.values():
+        counts.update(zip(ngrams.as_tuples(), ngrams.counts.tolist(), strict=True))
+    scores: dict[Ids, float] = {}
+    for length in range(2, max_words + 1):
+        npmi = _weakest_npmi(whole[length], by_length, is_content, stream)
+        passes = npmi >= threshold
+        scores.update(zip(whole[length].take(passes).as_tuples(), npmi[passes].tolist(), strict=True))
 
+    kept = scores.keys() - _tearing(scores, counts)
+    kept -= _fragments(kept, counts, min_count)
     word_of = stream.words.tolist().__getitem__
-    fragments = _fragments({ids: count for ids, (count, _) in found.items()}, min_count)
-    phrases = [Phrase(" ".join(map(word_of, ids)), *found[ids]) for ids in found.keys() - fragments]
+    phrases = [Phrase(" ".join(map(word_of, ids)), counts[ids], scores[ids]) for ids in kept]
     return sorted(phrases, key=lambda phrase: (-phrase.count, phrase.phrase))
 
 
@@ -213,13 +223,23 @@ def _weakest_npmi(
     return scores
 
 
-def _fragments(counts: dict[tuple[int, ...], int], min_count: int) -> set[tuple[int, ...]]:
-    """The phrases that seldom occur outside one longer phrase, such as "york city"."""
+def _tearing(scores: dict[Ids, float], counts: dict[Ids, int]) -> set[Ids]:
+    """The phrases that would mostly tear a stronger pair apart, as "people of the united" would "united states"."""
+    tearing = set()
+    for longer, count in counts.items():
+        for phrase, pair in ((longer[:-1], longer[-2:]), (longer[1:], longer[:2])):
+            if phrase in scores and scores.get(pair, -1) > scores[phrase] and 2 * count > counts[phrase]:
+                tearing.add(phrase)
+    return tearing
+
+
+def _fragments(phrases: set[Ids], counts: dict[Ids, int], min_count: int) -> set[Ids]:
+    """The phrases that seldom occur outside one longer phrase, such as "ku klux"."""
     fragments = set()
-    for words, count in counts.items():
-        for length in range(2, len(words)):
-            for start in range(len(words) - length + 1):
-                part = words[start : start + length]
-                if part in counts and counts[part] - count < min_count:
+    for phrase in phrases:
+        for length in range(2, len(phrase)):
+            for start in range(len(phrase) - length + 1):
+                part = phrase[start : start + length]
+                if part in phrases and counts[part] - counts[phrase] < min_count:
                     fragments.add(part)
     return fragments

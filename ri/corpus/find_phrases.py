@@ -24,7 +24,8 @@ def find_phrases(
 
     The score of two parts is their normalised PMI, ``log(p(ab) / (p(a) p(b))) / -log(p(ab))``. A longer phrase
     gets the lowest score of any cut that is not before a connector. A phrase has no number, and no function word
-    but for connectors inside it. One that seldom occurs outside a longer phrase is left out.
+    but for connectors inside it. One that seldom occurs outside a longer phrase is left out, and
+    so is one that would mostly tear a stronger pair apart, as "people of the united" would.
 
     Parameters
     ----------

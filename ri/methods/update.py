@@ -236,7 +236,10 @@ def check_same_settings(a: Space, b: Space, purpose: str, names: Iterable[str] |
             f"{name} is {first.get(name)!r:.60} in one and {second.get(name)!r:.60} in another"
             for name in differing[:MOST_DIFFERENCES]
         )
-        raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; build them alike")
+        advice = "build them alike"
+        if "tokenizer rules" in differing:  # which no option sets
+            advice = "build the older one again, or add the other's text to it with update"
+        raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; {advice}")
 
 
 def _all_settings(space: Space) -> dict[str, Any]:

@@ -885,6 +885,10 @@ class Space(Summary):
         if origin.totals:
             rows.append(("documents", origin.totals.documents))
             rows.append(("tokens", origin.totals.tokens))
+            if origin.totals.columns:
+                rows.append(("column", origin.totals.columns))
+            if origin.totals.empty_records:
+                rows.append(("empty records", origin.totals.empty_records))
         if origin.method:
             rows.append(("method", repr(origin.method)))
             rows.append(("tokenizer", settings_text(origin.tokenizer.settings())))
