@@ -17,6 +17,13 @@ LAYOUTS = {  # the top of a file, and the form of each line
     "verbs": ("", "{}\t{}\tV\t{}\tSYNONYMS\n"),
     "index": (",word1,word2,similarity\n", "7,{},{},{}\n"),
     "padded": ("word1, word2, score\n", "{}, {}, {}\n"),
+    "write.table": ('"word1" "word2" "score"\n', '"7" "{}" "{}" {}\n'),
+    "write.table, unnamed": ('"V1" "V2" "V3"\n', '"{}" "{}" {}\n'),
+    "write.table, unquoted": ("word1 word2 conc score\n", "7 {} {} 1.5 {}\n"),
+    "write.csv": ('"","V1","V2","V3"\n', '"7","{}","{}",{}\n'),
+    "pandas, unnamed": ("0,1,2\n", "{},{},{}\n"),
+    "pandas, unnamed, with index": (",0,1,2\n", "7,{},{},{}\n"),
+    "foreign header": ("Wort A;Wort B;Wert\n", "{};{};{}\n"),
     "tags": ("", "{}-n {}-v {}\n"),
 }
 
@@ -168,6 +175,30 @@ def test_relations(space, tmp_path):
 def test_clear_errors(space, tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         ri.evaluate(space, write(tmp_path, text))
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ",", " "])
+@pytest.mark.parametrize("row", ["sea1 law2 n/a", "sea1 law2 high", "key word NA", "sea1 law2 7..5", "sea1 law2"])
+def test_a_bad_first_row_is_no_header(space, tmp_path, row, delimiter):
+    good = ["{} {} {}".format(*pair) for pair in PAIRS]
+    messages = []
+    for lines in ([row, *good], [good[0], row, *good[1:]]):
+        with pytest.raises(ValueError) as error:
+            ri.evaluate(space, write(tmp_path, "\n".join(lines).replace(" ", delimiter)))
+        messages.append(str(error.value))
+    assert "line 1: " in messages[0]
+    assert messages[0].replace("line 1", "line 2") == messages[1]
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 6), ("utf-16", 1)])
+def test_another_encoding_is_named_with_its_line(space, tmp_path, encoding, line):
+    text = "".join("{};{};{}\n".format(*pair) for pair in [*PAIRS, ("côte", "sea1", 3)])
+    path = tmp_path / "pairs.csv"
+    path.write_text(text, encoding)
+    with pytest.raises(ValueError, match=f"pairs.csv, line {line}: this is not UTF-8; save it as UTF-8"):
+        ri.evaluate(space, path)
+    path.write_text(text, "utf-8-sig")
+    assert ri.evaluate(space, path).items == 6
 
 
 def test_models_side_by_side(run, model, space, tmp_path):

@@ -31,7 +31,7 @@ def _rated_pairs(sheet: Sheet) -> list[Item] | None:
     items: list[Item] = []
     for line, (first, second, rating) in sheet.select([*sheet.word_columns[:2], column], KINDS["similarity"]):
         if not NUMBER.fullmatch(rating):
-            raise sheet.error_at(line, f"the rating {rating!r:.40} is not a number")
+            raise sheet.error_at(line, f"the rating {rating!r:.40} is not a number; correct or remove this line")
         items.append(((first, second), float(rating.replace(",", "."))))
     return items
 

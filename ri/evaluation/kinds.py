@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from ri.evaluation.sheet import NotATest, Sheet
+from ri.evaluation.sheet import RATING_HEADING, NotATest, Sheet
 
 KINDS = {  # with what an item of each is
     "similarity": "two words and a rating",
@@ -21,7 +21,6 @@ KINDS = {  # with what an item of each is
 # option, a category, a relation, or a set of related words.
 Item = tuple[Sequence[str], Any]
 
-RATING_HEADING = "score|sim|mean|rating|human|gold|avg|average|relatedness"
 RELATION_HEADING = "^rel(ation)?s?$"
 CHOICE_HEADING = "answer|correct|key|option|choice|distractor"
 RELATION_NAME = re.compile(
