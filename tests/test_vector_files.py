@@ -67,6 +67,21 @@ def test_words_may_hold_spaces_and_a_repeated_one_keeps_its_first_vector(tmp_pat
     assert space["a"].tolist() == [3, 4]
 
 
+@pytest.mark.parametrize("odd_word", [b"", "語".encode()[:2], b"a\xffb"], ids=["blank", "cut", "garbled"])
+@pytest.mark.parametrize("layout", ["word2vec", "glove", "binary", "table"])
+def test_one_odd_word_is_left_out_with_a_warning(tmp_path, layout, odd_word):
+    content = {
+        "word2vec": b"4 3\n" + TEXT.encode() + odd_word + b" 0.5 1 2\n",
+        "glove": odd_word + b" 0.5 1 2\n" + TEXT.encode(),
+        "binary": b"4" + binary_file(b"\n")[1:] + odd_word + b" " + VECTORS[0].tobytes(),
+        "table": TEXT.replace(" ", ",").encode() + odd_word + b",0.5,1,2\n",
+    }
+    with pytest.warns(UserWarning, match=r"left out 1 of 4 words .* at (line|entry) \d"):
+        space = load_content(tmp_path, content[layout])
+    assert space.words == WORDS
+    assert np.array_equal(space.vectors(), VECTORS)
+
+
 def test_a_zip_of_one_vector_file_is_read(tmp_path):
     path = tmp_path / "a.zip"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -85,7 +100,7 @@ def test_a_zip_of_one_vector_file_is_read(tmp_path):
         ("99999999999 1000000\na 1\n", "line 2: expected"),
         (TEXT.replace("10.0", "nan"), "line 2: this vector holds NaN"),
         (TEXT.replace("10.0", "1e99"), "line 2: .*too large"),
-        (TEXT.encode("latin-1"), "line 2: this word is not UTF-8"),
+        (TEXT.replace("1990", "été").encode("latin-1"), "line 2: this word is not UTF-8.*save it as UTF-8"),
         (binary_file(b"")[:-3], "entry 3: the file is cut short"),
         (binary_file(b"", VECTORS * np.float32([[1], [np.nan], [1]])), "entry 2: this vector holds NaN"),
         (gzip.compress(TEXT.encode())[:-9], "cut short"),

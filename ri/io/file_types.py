@@ -1,5 +1,6 @@
 """Telling what a file holds from its start, so that an output replaces only one of its own kind."""
 
+import codecs
 import os
 import re
 import zipfile
@@ -16,7 +17,8 @@ SAMPLE_BYTES = 1 << 20  # of a vector file, whose lines can be long
 ZIP_SIGNATURE = b"PK\x03\x04"
 ZIP_FIRST_NAME_OFFSET = 30  # where a zip file has the name of its first member
 NPZ_MEMBERS = {"words.npy", "vectors.npy"}
-TAB_SEPARATED_NUMBERS = re.compile(rb"[-+.\de\t\n]+")
+LABELS_SUFFIX = ".metadata.tsv"
+TAB_SEPARATED_NUMBERS = re.compile(rb"[-+.\deE\t\r\n]+")
 PICTURE_SIGNATURES = (b"\x89PNG", b"%PDF")
 REPORT_TITLE = b"<title>The geometry of "
 
@@ -34,7 +36,7 @@ def _has_content(path: PathLike) -> bool:
 def labels_path(path: PathLike) -> str:
     """Where the words go that belong to the TensorFlow projector's vectors at `path`."""
     stem, _ = os.path.splitext(path)
-    return f"{stem}.metadata.tsv"
+    return stem + LABELS_SUFFIX
 
 
 def holds_model(path: PathLike) -> bool:
@@ -43,14 +45,16 @@ def holds_model(path: PathLike) -> bool:
     return head.startswith(b"PK") and head.startswith(HEADER.encode(), ZIP_FIRST_NAME_OFFSET)
 
 
+def is_projector_pair(path: PathLike) -> bool:
+    """Whether a file has only numbers between tabs, and a labels file lies beside it."""
+    if not _has_content(path) or not _has_content(labels_path(path)):
+        return False
+    return TAB_SEPARATED_NUMBERS.fullmatch(_read_head(path).removeprefix(codecs.BOM_UTF8)) is not None
+
+
 def _holds_projector_vectors(path: PathLike) -> bool:
-    """Whether a file has only numbers between tabs, and a labels file with one column lies beside it."""
-    labels = labels_path(path)
-    if not _has_content(path) or not _has_content(labels):
-        return False
-    if not TAB_SEPARATED_NUMBERS.fullmatch(_read_head(path)):
-        return False
-    return b"\t" not in _read_head(labels)
+    """Whether it is such a pair as `export` writes, whose labels have one column."""
+    return is_projector_pair(path) and b"\t" not in _read_head(labels_path(path))
 
 
 def _read_sample(path: PathLike) -> bytes:

@@ -6,13 +6,17 @@ import os
 import numpy as np
 
 from ri._support.atomic_files import permissions_from
-from ri._support.files import PathLike, decompression_errors, open_compressed
+from ri._support.cells import SAVE_AS_UTF8
+from ri._support.files import PathLike, decompression_errors, open_compressed, suffixes
 from ri.io.archive import HEADER, Archive
-from ri.io.file_types import ZIP_SIGNATURE
+from ri.io.file_types import LABELS_SUFFIX, ZIP_SIGNATURE, is_projector_pair, labels_path
 from ri.io.model_file import read_model
 from ri.space.space import Space
 lazy from ri.corpus.sources import members_of
+lazy from ri.io.projector_files import read_projector_pair
 lazy from ri.io.vector_files import read_vectors, space_from_rows
+
+WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 
 
 def load(path: PathLike) -> Space:
@@ -21,9 +25,11 @@ def load(path: PathLike) -> Space:
     A model is mapped into memory, so replace its file and do not write over it in place while it is open.
     No file is ever unpickled.
 
-    Vector files are those of word2vec (text or binary), GloVe and fastText (``.vec``), and the ``.npz`` of `export`.
-    They are told apart by their content, and may be compressed, or alone in a zip archive. Of a word that is
-    repeated, the first vector is kept, with a warning.
+    Vector files are those of word2vec (text or binary), GloVe and fastText (``.vec``), the ``.npz`` of `export`, and
+    tables with a word in each row, as R, pandas and spreadsheets write them. They are told apart by their content,
+    and may be compressed, or alone in a zip archive. The projector's ``NAME.tsv`` takes its words from
+    ``NAME.metadata.tsv``. Of a word that is repeated the first vector is kept, and a word that is blank or is not
+    UTF-8 is left out, both with a warning.
 
     Parameters
     ----------
@@ -52,6 +58,12 @@ def load(path: PathLike) -> Space:
     """
     path = os.path.expanduser(os.fspath(path))
     permissions = permissions_from(path)
+    if is_projector_pair(path):
+        space = space_from_rows(*read_projector_pair(path), path)
+        space.origin.permissions = permissions & permissions_from(labels_path(path))
+        return space
+    _check_is_not_labels(path)
+
     with open(path, "rb") as file:
         is_zip = file.peek(len(ZIP_SIGNATURE)).startswith(ZIP_SIGNATURE)
         if is_zip and not file.seekable():
@@ -59,6 +71,12 @@ def load(path: PathLike) -> Space:
         space = _read_zip(path) if is_zip else _read_vector_file(file, path)
     space.origin.permissions = permissions
     return space
+
+
+def _check_is_not_labels(path: str) -> None:
+    vectors_path = path.removesuffix(LABELS_SUFFIX) + ".tsv"
+    if path.endswith(LABELS_SUFFIX) and is_projector_pair(vectors_path):
+        raise ValueError(f"{path} holds only the words of {vectors_path}; load that file")
 
 
 def _read_vector_file(file: io.BufferedReader, path: str) -> Space:
@@ -76,6 +94,8 @@ def _read_zip(path: str) -> Space:
         return read_model(archive)
     if "words" in archive and "vectors" in archive:
         return _read_npz(archive)
+    if suffixes(path).extension in WORKBOOK_SUFFIXES:
+        raise ValueError(f"{path} is a spreadsheet's workbook; {SAVE_AS_UTF8}")
     return _read_only_member(path)
 
 

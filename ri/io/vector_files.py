@@ -12,11 +12,13 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from ri._support.cells import SAVE_AS_UTF8
 from ri._support.resources import Resources
 from ri._support.string_array import StringArray
-from ri.corpus.plain_text import CHUNK
 from ri.io.file_types import ZIP_SIGNATURE
-from ri.io.word2vec_files import Rows, has_header, is_binary, read_binary, read_text, read_text_without_header
+from ri.io.vector_rows import Rows, read_head
+from ri.io.vector_tables import is_table, read_table
+from ri.io.word2vec_files import has_header, is_binary, read_binary, read_text, read_text_without_header
 from ri.space.dense import dense_storage
 from ri.space.origin import Origin
 from ri.space.space import Space
@@ -33,6 +35,7 @@ class Reader(NamedTuple):
 READERS = [
     Reader(recognizes=is_binary, read=read_binary),  # word2vec's binary format
     Reader(recognizes=has_header, read=read_text),  # word2vec's text format, and fastText's .vec
+    Reader(recognizes=is_table, read=read_table),  # of R, pandas or a spreadsheet
     Reader(recognizes=lambda head: True, read=read_text_without_header),  # GloVe, which has no mark and so comes last
 ]
 
@@ -42,14 +45,14 @@ UNREADABLE_FILES = {
     b"\x93NUMPY": "a matrix without words; use ri.Space.from_vectors(words, numpy.load(path))",
     ZIP_SIGNATURE: "a compressed archive or model; unpack it first",
     b"\x80": "a pickle, as gensim saves; open it with gensim, and use ri.from_gensim",
-    codecs.BOM_UTF16_LE: "UTF-16; save it as UTF-8",
-    codecs.BOM_UTF16_BE: "UTF-16; save it as UTF-8",
+    codecs.BOM_UTF16_LE: f"UTF-16; {SAVE_AS_UTF8}",
+    codecs.BOM_UTF16_BE: f"UTF-16; {SAVE_AS_UTF8}",
 }
 
 
 def read_vectors(file: IO[bytes], name: str) -> Space:
     """The space in an open vector file that is already decompressed. `name` is for messages."""
-    head = file.read(CHUNK).removeprefix(codecs.BOM_UTF8)
+    head = read_head(file)
     for signature, description in UNREADABLE_FILES.items():
         if head.startswith(signature):
             raise ValueError(f"{name} is {description}")

@@ -14,32 +14,18 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from ri._support.memory import FLOAT32_BYTES
-from ri.corpus.plain_text import CHUNK, TEXT_BYTES, whole_lines
+from ri.corpus.plain_text import TEXT_BYTES, whole_lines
+from ri.io.tables import TABLE_SHAPE
+from ri.io.vector_rows import Block, Rows, check_has_words, chunks_from, join_blocks
 from ri.space.storage import MAX_DIM
 
 HEADER_LINE = re.compile(rb"\s*(?P<word_count>\d{1,18})[ \t]+(?P<dim>\d{1,18})[ \t]*(?:\r\n|\n|\r)")
 NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf|infinity)")
 
 LONGEST_WORD = 10_000  # bytes; a binary file that goes on for longer without a space is damaged
-LONGEST_LINE = 32 * MAX_DIM  # bytes that are read in search of the end of the first line
 SAMPLE_BYTES = 1024  # that tell text from binary
 SAMPLE_LINES = 20  # that tell the dimension of a file without a header
 QUOTED_BYTES = 40  # of a bad line, in a message
-
-
-class Rows(NamedTuple):
-    """All the words of a file in UTF-8, and a float32 vector for each."""
-
-    words: list[bytes]
-    vectors: np.ndarray
-
-
-class Block(NamedTuple):
-    """The words and vectors of one chunk of a file."""
-
-    words: list[bytes]
-    vectors: np.ndarray
-    places: np.ndarray  # of each word in the file, as a line number or an entry number from 1
 
 
 class Header(NamedTuple):
@@ -97,7 +83,9 @@ def _is_text(body: bytes, dim: int) -> bool:
 
 
 def has_header(head: bytes) -> bool:
-    return _parse_header(head) is not None
+    """Whether a file starts with its numbers of words and dimensions. "0 1" is how pandas heads two columns."""
+    header = _parse_header(head)
+    return header is not None and header.word_count > 0
 
 
 def is_binary(head: bytes) -> bool:
@@ -142,24 +130,25 @@ def _looks_like_glove(head: bytes) -> bool:
 def read_binary(head: bytes, file: IO[bytes], name: str) -> Rows:
     """Read a binary file, which always has a header."""
     header, body = _split_header(head, name)
-    blocks = _binary_blocks(_chunks(body, file), header.dim, name)
-    return _join_blocks(blocks, name, unit="entry", stated_count=header.word_count)
+    blocks = _binary_blocks(chunks_from(body, file), header.dim, name)
+    return join_blocks(blocks, name, unit="entry", stated_count=header.word_count)
 
 
 def read_text(head: bytes, file: IO[bytes], name: str) -> Rows:
     """Read a text file that has a header."""
     header, body = _split_header(head, name)
-    blocks = _text_blocks(_chunks(body, file), header.dim, name, first_line=header.line_count + 1)
-    return _join_blocks(blocks, name, unit="line", stated_count=header.word_count)
+    blocks = _text_blocks(chunks_from(body, file), header.dim, name, first_line=header.line_count + 1)
+    return join_blocks(blocks, name, unit="line", stated_count=header.word_count)
 
 
 def read_text_without_header(head: bytes, file: IO[bytes], name: str) -> Rows:
     """Read a text file whose dimension has to be told from its first lines."""
-    head = _extend_past_first_line(head, file)
     dim = _commonest_dim(head)
     _check_dim(dim, name)
-    blocks = _text_blocks(_chunks(head, file), dim, name, first_line=1)
-    return _join_blocks(blocks, name, unit="line", stated_count=None)
+    blocks = _text_blocks(chunks_from(head, file), dim, name, first_line=1)
+    rows = join_blocks(blocks, name, unit="line")
+    check_has_words(rows, name)
+    return rows
 
 
 def _split_header(head: bytes, name: str) -> tuple[Header, bytes]:
@@ -172,17 +161,10 @@ def _split_header(head: bytes, name: str) -> tuple[Header, bytes]:
 
 def _check_dim(dim: int, name: str) -> None:
     if not 0 < dim <= MAX_DIM:
-        raise ValueError(f"{name}, line 1: this is neither a model nor word vectors; to make a model, use ri build")
-
-
-def _extend_past_first_line(head: bytes, file: IO[bytes]) -> bytes:
-    """The head, with as much more of the file as it takes to hold a whole line. A wide vector may exceed a chunk."""
-    while len(head.splitlines()) < 2 and len(head) < LONGEST_LINE:
-        more = file.read(4 * CHUNK)
-        if not more:
-            break
-        head += more
-    return head
+        raise ValueError(
+            f"{name}, line 1: this is neither a model nor word vectors, for which {TABLE_SHAPE}; "
+            "to make a model from text, use ri build"
+        )
 
 
 def _commonest_dim(head: bytes) -> int:
@@ -193,52 +175,6 @@ def _commonest_dim(head: bytes) -> int:
     votes = Counter(_count_trailing_numbers(line) for line in lines[:SAMPLE_LINES])
     dim, _ = votes.most_common(1)[0]
     return dim
-
-
-def _chunks(first_chunk: bytes, file: IO[bytes]) -> Iterator[bytes]:
-    """What has been read of a file already, and then the rest of it."""
-    yield first_chunk
-    while chunk := file.read(CHUNK):
-        yield chunk
-
-
-def _join_blocks(blocks: Iterator[Block], name: str, unit: str, stated_count: int | None) -> Rows:
-    """Check the blocks and join them. `unit` is what their places count, and `stated_count` is the header's."""
-    words: list[bytes] = []
-    vector_blocks = []
-    last_place = 1
-    for block in blocks:
-        if block.words:
-            _check_block(block, name, unit)
-            words += block.words
-            vector_blocks.append(block.vectors)
-            last_place = block.places[-1]
-
-    differs_from_header = stated_count is not None and stated_count != len(words)
-    if not words or differs_from_header:
-        raise ValueError(
-            f"{name}, line 1: the header promises {stated_count or 0:,} vectors, but there are {len(words):,}, "
-            f"ending at {unit} {last_place}; the file is cut short, or its header is wrong"
-        )
-    return Rows(words, np.concatenate(vector_blocks))
-
-
-def _check_block(block: Block, name: str, unit: str) -> None:
-    """Refuse a number that is not finite or a word that is not UTF-8, and say where it is."""
-    is_finite = np.isfinite(block.vectors)
-    if not is_finite.all():
-        place = block.places[is_finite.all(axis=1).argmin()]
-        raise ValueError(f"{name}, {unit} {place}: this vector holds NaN, infinity or too large a number; remove it")
-
-    joined_words = b"\n".join(block.words)  # so that one call checks them all
-    try:
-        joined_words.decode()
-    except UnicodeDecodeError as error:
-        words_before = joined_words.count(b"\n", 0, error.start)
-        place = block.places[min(words_before, len(block.words) - 1)]  # a binary file's words may hold line feeds
-        raise ValueError(
-            f"{name}, {unit} {place}: this word is not UTF-8; the file is damaged or in another encoding"
-        ) from None
 
 
 # Text
@@ -280,6 +216,10 @@ def _parse_lines_one_by_one(lines: list[bytes], line_numbers: np.ndarray, dim: i
     vectors = []
     for line, line_number in zip(lines, line_numbers, strict=True):
         word, *fields = line.rsplit(maxsplit=dim)
+        has_blank_word = line[:1].isspace() and len(fields) == dim - 1
+        if has_blank_word:
+            word = b""
+            fields = line.split()
         has_its_numbers = len(fields) == dim and all(map(NUMBER.fullmatch, fields))
         if not has_its_numbers or _ends_in_stray_number(word, fields):
             quoted = line[:QUOTED_BYTES].decode(errors="replace")
@@ -289,7 +229,7 @@ def _parse_lines_one_by_one(lines: list[bytes], line_numbers: np.ndarray, dim: i
             )
         words.append(word.strip())
         vectors.append(list(map(float, fields)))
-    with np.errstate(over="ignore"):  # too large a number becomes infinity, which `_check_block` reports
+    with np.errstate(over="ignore"):  # too large a number becomes infinity, which `join_blocks` reports
         return Rows(words, np.array(vectors, np.float32))
 
 
