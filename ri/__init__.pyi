@@ -14,6 +14,7 @@ from .io.load import load as load
 from .io.model_file import save as save
 from .methods.build import build as build
 from .methods.counts import Counts as Counts
+from .methods.from_counts import from_counts as from_counts
 from .methods.glove import GloVe as GloVe
 from .methods.inference import infer as infer
 from .methods.random_indexing import RandomIndexing as RandomIndexing

@@ -1,20 +1,22 @@
 """The command-line options that describe a method, which are read off its dataclass."""
 
+import os
 from collections import defaultdict
 from dataclasses import Field, fields
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ri.cli.common import stacked
-from ri.counts.options import COUNTING, counting_settings
+from ri.counts.options import CONTEXTS, COUNTING, counting_settings
 from ri.methods.base import CountMethod, Method
 from ri.methods.random_indexing import RandomIndexing
 from ri.methods.registry import METHODS
+lazy from ri.counts.stop_lists import read_stop_list
 
 COUNT_METHODS = [name for name, method in METHODS.items() if issubclass(method, CountMethod)]
-LONGEST_PATH = 250  # a long list of words, taken for a file's name, would be an error of the system
+WORD_FILE_SUFFIXES = (".txt", ".csv", ".tsv", ".json")
+NEED_TEXT = (*COUNTING, "narrow_weight", "ngrams", "stop_contexts")  # and so are no options of `ri from-counts`
 
 # What `ri rebuild` does with the model's settings that the user does not name.
 NEVER_KEPT = ("back_off", "back_off_reads_tags")
@@ -34,16 +36,12 @@ def _sizes(text: str) -> int | tuple[int, ...]:
     return sizes[0] if len(sizes) == 1 else sizes
 
 
-def _split_words(text: str) -> list[str]:
-    return text.replace(",", " ").split()
-
-
 class _WordFile(list[str]):
     """The words of a file, which no output may replace."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(_split_words(path.read_text("utf-8-sig")))
-        self.path = str(path)
+    def __init__(self, path: str) -> None:
+        super().__init__(read_stop_list(path))
+        self.path = path
 
 
 def option_files(options: dict[str, Any]) -> list[str]:
@@ -52,13 +50,19 @@ def option_files(options: dict[str, Any]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """Read a file of words, or words with commas between them."""
-    path = Path(text[:LONGEST_PATH])
-    if path.is_file():
+    """Read a file of words, or words with commas between them. One bare word is most likely a mistaken file."""
+    path = os.path.expanduser(text)
+    if os.path.exists(path):
         return _WordFile(path)
-    if path.suffix == ".txt" or "/" in text:
+    if "/" in text or text.lower().endswith(WORD_FILE_SUFFIXES):
         raise ValueError(f"there is no file {text}")
-    return _split_words(text)
+    words = text.replace(",", " ").split()
+    if len(words) == 1 and "," not in text:
+        raise ValueError(
+            f"there is no file {text}, and ri has no lists of its own; "
+            f"name a file of words or, to leave out just the word {text!r}, put a comma after it"
+        )
+    return words
 
 
 def _fields_by_option() -> dict[str, dict[str, Field]]:
@@ -72,6 +76,7 @@ def _fields_by_option() -> dict[str, dict[str, Field]]:
 
 
 OPTION_FIELDS = _fields_by_option()
+COUNT_OPTIONS = [name for name, owners in OPTION_FIELDS.items() if not owners.keys().isdisjoint(COUNT_METHODS)]
 
 
 def _flag(name: str) -> str:
@@ -104,6 +109,8 @@ def _defaults_text(name: str, offered_methods: list[str]) -> str:
 def _click_type(spec: Field) -> tuple[Any, str | None]:
     """What click reads an option's value with, and what it calls the value in the help."""
     kind = spec.metadata["kind"]
+    if spec.name == "context":
+        return click.Choice(CONTEXTS), None  # only `ri from-counts` makes the others
     if isinstance(kind, tuple):
         return click.Choice(kind), None
     if kind in (int, float, bool, str):
@@ -166,7 +173,7 @@ def _rebuild_option(name: str) -> Any:
 
 rebuild_options = stacked(
     click.option("--method", type=click.Choice(COUNT_METHODS), help="Another reduction."),
-    *(_rebuild_option(name) for name, owners in OPTION_FIELDS.items() if not owners.keys().isdisjoint(COUNT_METHODS)),
+    *(_rebuild_option(name) for name in COUNT_OPTIONS),
 )
 
 
@@ -187,3 +194,24 @@ def changed_method(old: CountMethod, options: dict[str, Any]) -> Any:
     new_class = METHODS[options["method"] or old.name]
     typed = _typed_settings(options, new_class.name)
     return new_class(**_kept_settings(old, new_class, typed) | typed)
+
+
+def _given_option(name: str) -> Any:
+    """A count method's option for `ri from-counts`."""
+    return _click_option(name, "1" if name == "min_count" else _defaults_text(name, COUNT_METHODS))
+
+
+given_options = stacked(
+    click.option("--method", type=click.Choice(COUNT_METHODS), default="ri", show_default=True, help="The reduction."),
+    click.option(
+        "--context",
+        type=click.Choice(["documents"]),
+        help="Say that the columns are documents, so that tf-idf and log-entropy weigh the words.",
+    ),
+    *(_given_option(name) for name in COUNT_OPTIONS if name not in NEED_TEXT),
+)
+
+
+def given_method_from(options: dict[str, Any]) -> Any:
+    """The method that the values of `given_options` describe."""
+    return METHODS[options["method"]](**_typed_settings(options, options["method"]))

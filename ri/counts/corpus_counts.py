@@ -21,6 +21,7 @@ class CorpusCounts:
     - With windows, column `word * slots + slot` is a word in one slot of the window.
     - With documents, column i is the document with `digests[i]`.
     - With arcs, column i is the word and the relation in `arc_keys[i]`.
+    - With a given matrix, column i is the context named `relations[i]`.
     - With n-grams there are no columns.
     """
 
@@ -32,7 +33,7 @@ class CorpusCounts:
     tokenizer: Tokenizer
     arc_keys: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # in rising order
     arc_counts: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # how often each key occurs
-    relations: tuple[str, ...] = ()  # the name of each relation in the keys
+    relations: tuple[str, ...] = ()  # the name of each relation in the keys, or of each given context
 
 
 def join_arc_keys(words: np.ndarray, relations: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from ri._native.text.strings import StringTable
 from ri._support.resources import Resources
 from ri._support.string_array import StringArray, offsets_of
 from ri.corpus.token_stream import Totals
-from ri.counts.contexts import Arcs, Contexts, Documents
+from ri.counts.contexts import Arcs, Contexts, Documents, Given
 from ri.counts.corpus_counts import CorpusCounts, copy_numbers, join_arc_keys, split_arc_keys
 from ri.counts.matrices import Addend, add_counts
 
@@ -193,6 +193,8 @@ def _rows_for(new_word_ids: np.ndarray, row_count: int) -> np.ndarray:
 
 def plan_merge(all_counts: Sequence[CorpusCounts], kind: Contexts, sign: int = 1) -> Plan:
     """Work out the words, documents and columns of `merge_counts`. The matrices are not read."""
+    if isinstance(kind, Given):
+        raise ValueError("only spaces that were counted from text can be merged; make one from the sum of the matrices")
     documents = _merge_documents(all_counts, sign)
     words = _merge_words(all_counts, sign)
     new_word_ids = [words.new_id[ids] for ids in words.union_ids]

@@ -1,12 +1,15 @@
 """The choices that decide what is counted and how it is weighted."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from ri._support.checks import check_int
 from ri._support.options import Options, option
+lazy from ri.counts.stop_lists import read_stop_list
 
+MIN_COUNT = 5  # the default for text
 MAX_WINDOW = 1000
 MAX_NGRAM = 20  # characters
 
@@ -19,7 +22,10 @@ WINDOW_HELP = "How many words on each side of a word are near it."  # the traine
 
 WINDOWED = ("mixed", "window", "direction", "position")
 BY_DOCUMENT = ("documents", "sentences")
-CONTEXTS = (*WINDOWED, *BY_DOCUMENT, "ngrams", "arcs")
+CONTEXTS = (*WINDOWED, *BY_DOCUMENT, "ngrams", "arcs")  # those that are counted in text
+GIVEN = "given"
+GIVEN_DOCUMENTS = "given-documents"
+READY_MADE = (GIVEN, GIVEN_DOCUMENTS)  # the columns of a matrix that was counted elsewhere
 DECAYS = ("flat", "linear", "harmonic")
 COUNTING = ("context", "window", "narrow_window", "decay")  # the options that decide what is counted
 
@@ -66,12 +72,26 @@ def _check_ngrams(value: Any) -> tuple[int, int]:
 
 
 def _check_stop_words(value: Any) -> tuple[str, ...]:
-    """The distinct words in order, so that equal sets of words make equal methods."""
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        words = list(value)
-        if all(isinstance(word, str) for word in words):
-            return tuple(sorted(set(words)))
-    raise ValueError(f"stop_words must be a list of words, not {value!r:.60}")
+    """The distinct words in order, so that equal sets of words make equal methods.
+
+    A bare string could mean a file, a word or a language, and so is refused.
+    """
+    if isinstance(value, os.PathLike):
+        value = read_stop_list(value)
+    if isinstance(value, str):
+        raise ValueError(
+            f"stop_words must be a list of words or a pathlib.Path, not the string {value!r:.60}; "
+            "ri has no lists of its own, so give a file as Path('stop.txt'), or words as ['the', 'a']"
+        )
+    if hasattr(value, "columns"):  # iterating would give its headings
+        raise ValueError("stop_words must be a list of words, not a table; give one column of it")
+    if not isinstance(value, Iterable):
+        raise ValueError(f"stop_words must be a list of words or a pathlib.Path, not {value!r:.60}")
+    words = list(value)
+    for word in words:
+        if not isinstance(word, str):
+            raise ValueError(f"stop_words must be a list of words, but holds {word!r:.60}; leave that out")
+    return tuple(sorted(set(words)))
 
 
 def _pmi_default_text(name: str) -> str:
@@ -83,13 +103,27 @@ def _pmi_default_text(name: str) -> str:
 class VocabularyOptions(Options):
     """Which words get vectors."""
 
-    min_count: int = option(5, "Leave out words that occur fewer times than this.", low=1)
-    stop_words: Iterable[str] = option(
+    min_count: int = option(None, "Leave out words that occur fewer times than this.", kind=int, low=1)
+    stop_words: Iterable[str] | os.PathLike[str] = option(  # noqa: RUF009  # `option` makes a field
         (),
-        "Words to leave out: they get no vectors, and are not contexts.",
+        "Words to leave out, or a file of them: they get no vectors, and are not contexts.",
         kind=_check_stop_words,
-        type_text="iterable of str",
+        type_text="iterable of str or pathlib.Path",
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # `from_counts` has to know, since the default for text would drop rows that the user has chosen.
+        self._has_default_min_count: bool
+        object.__setattr__(self, "_has_default_min_count", self.min_count is None)
+        self._fill_default("min_count", self._default_min_count())
+
+    def _default_min_count(self) -> int:
+        return MIN_COUNT
+
+    @classmethod
+    def _filled_defaults(cls) -> dict[str, str]:
+        return {"min_count": str(MIN_COUNT)}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -110,8 +144,9 @@ class CountOptions(VocabularyOptions):
         by their side (direction) or their exact place (position), a wide window together
         with a narrow one by direction (mixed), the documents or lines that it is in
         (documents, sentences), its own character n-grams (ngrams), or its syntactic
-        links in CoNLL-U (arcs).""",
-        kind=CONTEXTS,
+        links in CoNLL-U (arcs). A space that is made from a matrix of counts has that
+        matrix's columns (given, given-documents).""",
+        kind=(*CONTEXTS, *READY_MADE),
     )
     window: int | tuple[int, int] = option(
         None,
@@ -185,7 +220,12 @@ class CountOptions(VocabularyOptions):
         self._resolve_weighting()
         self._fill_default("back_off", 0.0)
         if self.stop_contexts and self.context not in (*WINDOWED, "arcs"):
-            raise ValueError(f"stop_contexts needs words as contexts, not context={self.context!r}")
+            raise ValueError(
+                f"stop_contexts needs words as contexts, counted in text, not context={self.context!r}; set it to 0"
+            )
+
+    def _default_min_count(self) -> int:
+        return 1 if self.context in READY_MADE else MIN_COUNT
 
     def _resolve_context(self) -> None:
         self._fill_default("context", self._default_context if self.window is None else "window")
@@ -215,6 +255,7 @@ class CountOptions(VocabularyOptions):
         if context != "window":
             context += ", or window if a window is given"
         return {
+            **super()._filled_defaults(),
             "context": context,
             "window": f"{WIDE_WINDOW} for the mixed context, else {PLAIN_WINDOW}",
             "narrow_window": str(NARROW_WINDOW),

@@ -1,7 +1,5 @@
 """Which words get vectors, and in what order."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from ri._support.string_array import StringArray
@@ -10,8 +8,10 @@ from ri.corpus.tokenizer import Tokenizer
 from ri.counts.options import VocabularyOptions
 
 
-def _is_stop_word(words: list[str], stop_words: Iterable[str], tokenizer: Tokenizer) -> np.ndarray:
+def is_stop_word(words: list[str], options: VocabularyOptions, tokenizer: Tokenizer) -> np.ndarray:
     """A stop word matches as it is written or as the tokenizer would spell it, and with any part-of-speech tag."""
+    stop_words = options.stop_words
+    assert isinstance(stop_words, tuple)  # a file was read when the options were made
     stopped = set(stop_words)
     stopped.update(tokenizer.query(word) for word in stop_words)
     pairs = zip(words, tokenizer.untagged(words), strict=True)
@@ -33,7 +33,7 @@ def select_vocabulary(
         )
 
     if options.stop_words:
-        ids = ids[~_is_stop_word(words.take(ids).tolist(), options.stop_words, tokenizer)]
+        ids = ids[~is_stop_word(words.take(ids).tolist(), options, tokenizer)]
     if len(ids) == 0:
         raise ValueError(f"every frequent word in {source} is a stop word; shorten stop_words or add text")
     return ids

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ri._native.counts.weighting import Form, Measure
-from ri.counts.options import BY_DOCUMENT, CountOptions
+from ri.counts.options import BY_DOCUMENT, GIVEN_DOCUMENTS, CountOptions
 
 DAMPING = 60  # from Sahlgren's own random indexing
 MIN_ENTROPY_WEIGHT = 1e-6  # a smaller one is that of an even spread, but for rounding
@@ -164,17 +164,21 @@ def log_likelihood(statistics: Statistics, options: CountOptions) -> Terms:
 # sentences, the items are the words. Otherwise they are the contexts, and the words are their documents.
 
 
+def _contexts_are_documents(options: CountOptions) -> bool:
+    return options.context in (*BY_DOCUMENT, GIVEN_DOCUMENTS)
+
+
 def _document_count(statistics: Statistics, options: CountOptions) -> int:
-    return statistics.context_count if options.context in BY_DOCUMENT else statistics.word_count
+    return statistics.context_count if _contexts_are_documents(options) else statistics.word_count
 
 
 def _item_sums(measure: Measure, statistics: Statistics, options: CountOptions) -> np.ndarray:
     sums = statistics.sums(measure)
-    return sums.of_words if options.context in BY_DOCUMENT else sums.of_contexts
+    return sums.of_words if _contexts_are_documents(options) else sums.of_contexts
 
 
 def _item_terms(form: Form, item_weights: np.ndarray, options: CountOptions) -> Terms:
-    if options.context in BY_DOCUMENT:
+    if _contexts_are_documents(options):
         return Terms(form, of_words=item_weights)
     return Terms(form, of_contexts=item_weights)
 

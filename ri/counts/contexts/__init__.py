@@ -3,11 +3,12 @@
 from ri.counts.contexts.arcs import Arcs
 from ri.counts.contexts.base import Contexts
 from ri.counts.contexts.documents import Documents
+from ri.counts.contexts.given import Given
 from ri.counts.contexts.ngrams import Ngrams
 from ri.counts.contexts.windows import Windows
 from ri.counts.options import CountOptions
 
-__all__ = ["Arcs", "Contexts", "Documents", "Ngrams", "Windows", "contexts_of"]
+__all__ = ["Arcs", "Contexts", "Documents", "Given", "Ngrams", "Windows", "contexts_of"]
 
 KIND_BY_CONTEXT: dict[str, type[Contexts]] = {
     "mixed": Windows,
@@ -18,6 +19,8 @@ KIND_BY_CONTEXT: dict[str, type[Contexts]] = {
     "sentences": Documents,
     "ngrams": Ngrams,
     "arcs": Arcs,
+    "given": Given,
+    "given-documents": Given,
 }
 
 
