@@ -5,6 +5,7 @@ from . import geometry as geometry
 from . import plot as plot
 from ._support.c_header import get_include as get_include
 from .corpus.corpus import Corpus as Corpus
+from .corpus.find_phrases import find_phrases as find_phrases
 from .evaluation.evaluate import evaluate as evaluate
 from .integrations.keyed_vectors import from_gensim as from_gensim
 from .integrations.keyed_vectors import to_gensim as to_gensim

@@ -16,6 +16,7 @@ PRINT_NOTHING = {"plot", "export", "explore"}  # they write a file, or serve pag
 RUNS = {
     "demo": ("", "neighbor"),
     "build": ("{text} -o {output}", "files.line"),
+    "from-counts": ("{counts} --method counts -o {output}", "contexts"),
     "tokens": ("{text} -n 2", "token"),
     "phrases": ("{text} --threshold 0", "score"),
     "info": ("{model}", "method.dim"),
@@ -42,12 +43,14 @@ def paths(model, text_file, planted, tmp_path_factory):
     folder = tmp_path_factory.mktemp("csv")
     (folder / "pairs.txt").write_text("sea1 sea2 9\nlaw1 law2 8\nsea1 law1 2\nsky1 law2 3\nsky1 town2 1\n")
     (folder / "first.txt").write_text(" ".join(planted[0]))
+    (folder / "counts.csv").write_text("word,drink,drive\ncat,5,0\ncar,1,7\n")
     swap = {"sea1": "law1", "law1": "sea1"}
     ri.save(ri.build([[swap.get(word, word) for word in document] for document in planted]), folder / "swapped.ri")
     return {
         "model": model,
         "text": text_file,
         "pairs": folder / "pairs.txt",
+        "counts": folder / "counts.csv",
         "first_line": folder / "first.txt",
         "swapped": folder / "swapped.ri",
         "output": folder / "output.ri",

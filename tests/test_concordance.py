@@ -48,8 +48,7 @@ def test_a_text_in_memory_or_in_json_has_one_line_number(tmp_path):
 def test_any_sequence_of_words_is_found_within_a_document(query, phrases):
     texts = ["The Civil\nRights Act", "civil", "rights", "civil and rights", ["civil", "rights"], "(civil_rights)"]
     found = ri.Corpus(texts, phrases=phrases).lines(query)
-    assert [place[1:] for place in found if place.line < 6] == [(1, "The Civil Rights Act"), (5, "civil rights")]
-    assert (6 in line_numbers(found)) == ("," not in query)
+    assert [place[1:] for place in found] == [(1, "The Civil Rights Act"), (5, "civil rights"), (6, "(civil_rights)")]
 
 
 def test_the_partner_may_be_a_sequence():

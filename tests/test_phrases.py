@@ -102,7 +102,7 @@ def test_the_parts_of_a_split_share_their_phrases(texts, tmp_path):
     write(tmp_path / "a.txt", "\n".join(texts[:100]))
     write(tmp_path / "b.txt", "\n".join(texts[100:]))
     corpus = ri.Corpus(tmp_path, phrases="auto")
-    assert_same(ri.merge(*map(ri.build, corpus.split("file").values())), ri.build(corpus))
+    assert_same(ri.merge([ri.build(part) for part in corpus.split("file").values()]), ri.build(corpus))
     assert_same(ri.build(corpus.where(file="a.txt")), ri.build(ri.Corpus(texts[:100], phrases="auto")))
 
 

@@ -27,6 +27,7 @@ ESTIMATE_COLUMNS = "method dimension low high words duplicates zero_vectors"
 # The columns of each public call that returns a result.
 COLUMNS = {
     "ri.Corpus.lines": "file line text",
+    "ri.find_phrases": "phrase count score",
     "ri.Space.neighbors": "word cosine",
     "ri.Space.combine": "word cosine",
     "ri.Space.analogy": "word cosine",
@@ -71,6 +72,7 @@ def results(space, planted, pairs_file):
     baseline = geometry.baseline(space, planted)
     return {
         "ri.Corpus.lines": ri.Corpus(planted).lines("sea1"),
+        "ri.find_phrases": ri.find_phrases(planted, threshold=0),
         "ri.Space.neighbors": space.neighbors("sea1"),
         "ri.Space.combine": space.combine(["sea1", "law1"]),
         "ri.Space.analogy": space.analogy("sea1", "law1", "sea2"),

@@ -20,6 +20,7 @@ lazy from ri.cli.common import say
 COMMANDS = {
     "demo": "demo",
     "build": "build",
+    "from-counts": "from_counts",
     "tokens": "corpus",
     "phrases": "phrases",
     "info": "info",
@@ -74,7 +75,7 @@ class _MainGroup(click.Group):
         if name not in COMMANDS:
             return None
         module = import_module(f"ri.cli.{COMMANDS[name]}")
-        return getattr(module, name)
+        return getattr(module, name.replace("-", "_"))
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         repair_standard_streams()

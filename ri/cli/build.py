@@ -47,7 +47,7 @@ def build(
     start_time = time.perf_counter()
     method = method_from(options)
     text = corpus_from(corpus, options)
-    check_output(output, "a model", force=force, inputs=[*text.paths, *option_files(options)])
+    check_output(output, "a model", force=force, inputs=[*text._files, *option_files(options)])
 
     connection = connect(scheduler) if scheduler else nullcontext()
     with connection as client:

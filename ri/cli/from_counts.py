@@ -9,11 +9,12 @@ import click
 import ri
 from ri._support.memory import size_text
 from ri.cli.common import (
+    PrintAs,
     force_option,
-    json_option,
     memory_option,
     model_output_option,
     on_terminal,
+    print_options,
     say,
     show,
     threads_option,
@@ -30,9 +31,9 @@ from ri.io.count_tables import read_count_table
 @given_options
 @threads_option
 @memory_option
-@json_option
+@print_options
 def from_counts(
-    table: str, output: str, force: bool, threads: int | None, memory: str | None, as_json: bool, **options: Any
+    table: str, output: str, force: bool, threads: int | None, memory: str | None, print_as: PrintAs, **options: Any
 ) -> None:
     """Build a word space from a table of counts, with words as rows and contexts as columns.
 
@@ -50,9 +51,9 @@ def from_counts(
     file_size = os.path.getsize(output)
     total = int(matrix.sum())
 
-    if as_json:
+    if print_as != "text":
         report = {"rows": len(words), "contexts": len(contexts), "total": total, "words": len(space)}
-        show(report | {"seconds": seconds, "bytes": file_size}, as_json=True)
+        show(report | {"seconds": seconds, "bytes": file_size}, print_as)
         return
     say(f"{len(words):,} words by {len(contexts):,} contexts, with counts that add up to {total:,}")
     say(f"{len(space):,} words kept, in {seconds:.1f} s; {output} is {size_text(file_size)}")

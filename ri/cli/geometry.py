@@ -50,7 +50,7 @@ def geometry(
     text = corpus_from(corpus, options) if corpus else None
     if report:
         check_installed(MATPLOTLIB)
-        inputs = [model] if text is None else [model, *text.paths]
+        inputs = [model] if text is None else [model, *text._files]
         check_output(report, "a report", force=force, inputs=inputs)
 
     space = _load_space_or_matrix(model)

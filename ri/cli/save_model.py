@@ -48,7 +48,8 @@ def save_and_report(space: Space, output: str, *, start_time: float, force: bool
         show(report, print_as)
         return
 
-    say(f"{totals.documents:,} documents, {totals.tokens:,} tokens{_files_remark(totals.files)}")
+    if totals.documents:  # a ready-made matrix has none
+        say(f"{totals.documents:,} documents, {totals.tokens:,} tokens{_files_remark(totals.files)}")
     if totals.columns:
         say(f"text from column {', '.join(map(repr, totals.columns))}")
     if totals.empty_records:

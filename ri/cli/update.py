@@ -43,7 +43,7 @@ def _change_model(
     in_place = not output
     destination = output or model
     # In place, the kind of file is not checked here: a MODEL that is no model gets a better message when it is read.
-    check_output(destination, "a model", force=force or in_place, inputs=text.paths)
+    check_output(destination, "a model", force=force or in_place, inputs=text._files)
     with model_lock(destination):
         changed = change(ri.load(model), text)
         save_and_report(changed, destination, start_time=start_time, force=force, print_as=print_as)

@@ -14,7 +14,7 @@ from ri._support.string_array import offsets_of
 from ri.corpus.encoder import Batch, Encoder
 from ri.corpus.pieces import NEWLINE, Piece, Sentences, Text, with_whole_documents
 from ri.corpus.spellings import spellings_of
-from ri.corpus.tokenizer import Tokenizer
+from ri.corpus.tokenizer import PHRASE_JOINER, Tokenizer
 
 MAX_WINDOW = 1000
 MARGIN_WORDS = 7  # shown on each side, beyond what `near` needs
@@ -65,6 +65,7 @@ def _id_sequences(text: str, encoder: Encoder) -> list[np.ndarray]:
     if not isinstance(text, str):
         raise ValueError(f"the words to find must be one string, such as 'civil rights', not {text!r:.60}")
     [spellings] = spellings_of([text], encoder.tokenizer)
+    spellings |= {(PHRASE_JOINER.join(words),) for words in spellings}
     spellings |= {(text,), (encoder.tokenizer.query(text),)}
     return [encoder.add_words(words) for words in spellings]
 

@@ -349,6 +349,11 @@ class Corpus:
         return Table(rows, row._fields)
 
     @property
+    def _files(self) -> list[str]:
+        """Those that an output must not replace: the texts, the metadata and the list of phrases."""
+        return [*self.paths, *self._inputs.not_text]
+
+    @property
     def _is_treebank(self) -> bool:
         """Whether all of it is CoNLL-U. An archive is given the benefit of the doubt."""
         if not self._inputs.are_all_files:

@@ -34,12 +34,13 @@ class Inputs:
         """The files are listed at once. Those in `not_text` are passed over, even in a folder that is named."""
         self.name = _name_of(sources)
         self.paths: list[str] = []
+        self.not_text = list(not_text)
         self.sources: list[Any] = []  # a `Paths` for each path, and the rest as they came
         self.refuses_names = True  # whether strings that name files are taken for a mistake
         self._used_up: set[int] = set()  # the indices of the sources that cannot be read again
         self._pipes: dict[str, bytes] = {}
 
-        seen = {os.path.realpath(os.path.expanduser(path)) for path in not_text}
+        seen = {os.path.realpath(os.path.expanduser(path)) for path in self.not_text}
         for source in sources:
             if isinstance(source, str | os.PathLike):
                 source = Paths(reader.wanted(files_at(os.fspath(source), seen)))

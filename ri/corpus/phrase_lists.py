@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ri._native.text.token_ids import MAX_WORD_BYTES
+from ri._support.cells import text_lines
 from ri.corpus.inputs import is_frame
 from ri.corpus.reader import EXTENSIONS_OF_TABLE_FORMAT, Reader
 from ri.corpus.tokenizer import PHRASE_JOINER
@@ -48,11 +49,8 @@ def _read_phrases(path: str) -> list[str]:
             raise ValueError(f"{path} has no column 'phrase'; put that heading above the phrases")
         return [phrase for phrase in columns["phrase"] if phrase]
 
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            lines = file.read().splitlines()
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    if lines and lines[0].split() == PRINTED_HEADER:
+    with open(path, "rb") as file:
+        lines = text_lines(file.read(), path)
+    if lines[0].split() == PRINTED_HEADER:
         return [line.rsplit(maxsplit=2)[0] for line in lines[1:] if line.strip()]
     return [line for line in lines if not line.lstrip().startswith("# ")]

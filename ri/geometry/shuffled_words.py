@@ -10,8 +10,9 @@ from ri._support.memory import require_memory
 from ri._support.resources import Resources
 from ri.corpus.corpus import Corpus
 from ri.corpus.token_stream import ARC, TokenStream, Totals
+from ri.counts.contexts.given import needs_text_error
 from ri.counts.corpus_counts import RELATION_BITS, CorpusCounts
-from ri.counts.options import BY_DOCUMENT, CountOptions
+from ri.counts.options import BY_DOCUMENT, READY_MADE, CountOptions
 from ri.space.space import Space
 
 BYTES_PER_TOKEN = 12  # while the shuffled text is put together
@@ -73,6 +74,8 @@ def _shuffled_stream(space: Space, rng: np.random.Generator, resources: Resource
 
 def build_on_shuffled_words(space: Space, resources: Resources) -> Space:
     """What a space's method makes of the space's words in random order."""
+    if isinstance(space.method, CountOptions) and space.method.context in READY_MADE:
+        raise needs_text_error(space.method.context)
     stream = _shuffled_stream(space, np.random.default_rng(0), resources)
     empty_corpus = Corpus([])
     stream, kept = space.method._kept_words_first(stream, empty_corpus, resources)

@@ -72,8 +72,7 @@ class SVD(CountMethod):
     def _check_rank(self, available: int, what: str) -> None:
         if self._rank > available:
             raise ValueError(
-                f"an SVD of rank {self._rank:,} needs as many {what}, and there are {available:,}; "
-                "lower dim or add text"
+                f"an SVD of rank {self._rank:,} needs as many {what}, and there are {available:,}; lower dim"
             )
 
     def _kept_words_first(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:

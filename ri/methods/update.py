@@ -237,6 +237,8 @@ def check_same_settings(a: Space, b: Space, purpose: str, names: Iterable[str] |
             for name in differing[:MOST_DIFFERENCES]
         )
         advice = "build them alike"
+        if "tokenizer phrases" in differing:
+            advice = "build them alike, with one list of phrases in place of 'auto'"
         if "tokenizer rules" in differing:  # which no option sets
             advice = "build the older one again, or add the other's text to it with update"
         raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; {advice}")

@@ -38,7 +38,7 @@ def corpus_to_embed(texts: CorpusLike, function: TokenizerFunction | None, lexic
         else:
             corpus = corpus._read_as(tokenizer=replace(origin.tokenizer, kind="callable", function=function))
 
-    is_imported = origin.totals is None
+    is_imported = origin.totals is None or origin.totals.documents == 0  # a ready-made matrix has none
     if is_imported and lexicon.has_capitals:  # then each word is looked up as it stands first
         return corpus._read_as(tokenizer=replace(corpus._tokenizer, lowercase=False))
     return corpus

@@ -147,7 +147,7 @@ def _check_relation(filtered: FilteredCounts, relation: str) -> None:
     if relations:
         advice = f"its relations are {', '.join(relations[:MAX_RELATIONS_LISTED])}"
     else:
-        advice = "build it with context='direction'"
+        advice = "one that is built from text with context='direction' has some"
     raise ValueError(f"this space has no relation {relation!r}; {advice}")
 
 

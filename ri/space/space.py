@@ -883,7 +883,8 @@ class Space(Summary):
 
         origin = self.origin
         if origin.totals:
-            rows.append(("documents", origin.totals.documents))
+            if origin.totals.documents:  # a ready-made matrix has none
+                rows.append(("documents", origin.totals.documents))
             rows.append(("tokens", origin.totals.tokens))
             if origin.totals.columns:
                 rows.append(("column", origin.totals.columns))

@@ -18,7 +18,8 @@ from ri.counts.options import BY_DOCUMENT, COUNTING, PMI_WEIGHTINGS
 from ri.methods.update import check_same_settings
 from ri.space.space import Space
 
-SAME_SETTINGS = (*COUNTING, "narrow_weight", "ngrams", "weighting", "smoothing", "shift", "tokenizer lowercase")
+SAME_WORDS = ("tokenizer lowercase", "tokenizer phrases")
+SAME_SETTINGS = (*COUNTING, "narrow_weight", "ngrams", "weighting", "smoothing", "shift", *SAME_WORDS)
 
 # A word that makes up more than both of these, in both corpora, is a function word, and has no peers.
 FUNCTION_WORD_SHARE = 0.004  # of the tokens
