@@ -19,12 +19,14 @@ OPTIONS = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     "page", [page for page in PAGES if ">>>" in page.read_text("utf-8")], ids=lambda page: page.name
 )
 def test_examples(page, request, tmp_path, monkeypatch, text_file):
-    """A page that reads school.txt.xz shows real output. The others may read texts.txt."""
+    """A page that reads school.txt.xz or sotu.csv.xz shows real output. The others may read texts.txt."""
     text = page.read_text("utf-8").replace("```", "")
     if '"school.txt.xz"' in text:
         data = request.getfixturevalue("shared") / "data"
         (tmp_path / "school.txt.xz").symlink_to(data / "corpora/school.txt.xz")
         (tmp_path / "SimLex-999.txt").symlink_to(data / "eval/simlex999/SimLex-999.txt")
+    if '"sotu.csv.xz"' in text:
+        (tmp_path / "sotu.csv.xz").symlink_to(request.getfixturevalue("shared") / "data/corpora/sotu.csv.xz")
     (tmp_path / "texts.txt").symlink_to(text_file)
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest(text, {"ri": ri}, page.name, str(page), 0)
