@@ -9,7 +9,8 @@ lazy from xopen import xopen
 
 PathLike = str | os.PathLike[str]
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
-DECOMPRESSOR_MODULES = ("zlib", "lzma", "zstd", "zipfile", "gzip", "isal")
+COMPRESSED_TARS = {".tgz": "gz", ".tbz": "bz2", ".tbz2": "bz2", ".txz": "xz", ".tzst": "zst"}
+DECOMPRESSOR_MODULES = ("zlib", "lzma", "zstd", "zipfile", "tarfile", "gzip", "isal")
 
 
 class Suffixes(NamedTuple):
@@ -22,6 +23,8 @@ class Suffixes(NamedTuple):
 def suffixes(name: str) -> Suffixes:
     """A file name's lower-cased extension, and the compression that follows it."""
     stem, dot, last = name.lower().rpartition(".")
+    if dot + last in COMPRESSED_TARS:
+        return Suffixes(".tar", COMPRESSED_TARS[dot + last])
     compression = COMPRESSIONS.get(dot + last)
     if compression is None:
         return Suffixes(dot + last, None)

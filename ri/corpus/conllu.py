@@ -7,6 +7,7 @@ import numpy as np
 
 from ri._native.text.strings import StringTable
 from ri._support.string_array import StringArray
+from ri.corpus.conllu_plus import with_standard_columns
 from ri.corpus.pieces import DOCUMENT_END, NO_HEAD, RecordBlock, Sentences
 from ri.corpus.plain_text import decoded_lines, unix_lines, whole_lines
 from ri.corpus.tokenizer import Tokenizer
@@ -260,13 +261,13 @@ def _check_is_utf8(block: bytes, name: str, first_line: int) -> None:
     list(decoded_lines([lines_before, block], name))
 
 
-def read_conllu(chunks: Iterable[bytes], name: str, tokenizer: Tokenizer, documents: str) -> Iterator[Sentences]:
-    """The pieces of a treebank.
+def read_conllu(chunks: Iterator[bytes], name: str, tokenizer: Tokenizer, documents: str) -> Iterator[Sentences]:
+    """The pieces of a treebank in CoNLL-U or CoNLL-U Plus.
 
     Punctuation, multiword ranges and empty nodes are left out. A lemma of "_" gives way to the form.
     """
     parser = _Parser(name, tokenizer, documents)
-    for block in _sentence_blocks(chunks):
+    for block in _sentence_blocks(with_standard_columns(chunks, name, tokenizer)):
         try:
             yield parser.parse(block)
         except UnicodeDecodeError:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-XZ_SIGNATURE = b"\xfd7zXZ\0"
+from ri._support.streams import XZ_SIGNATURE
 
 
 def can_unpack(path: str) -> bool:

@@ -2,7 +2,13 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import IO
+lazy import csv
+lazy import io
+
+from ri.corpus.exclusion import or_leave_out
 
 CHUNK = 1 << 20  # bytes that are read at a time
 WHITESPACE = b" \t\n\r\v\f"
@@ -13,6 +19,9 @@ TEXT_BYTES = bytes(range(ord(" "), 256)) + WHITESPACE + ESCAPE  # all but the co
 BINARY_SAMPLE_BYTES = 512
 BYTES_PER_CONTROL = 25
 
+SAMPLED_ROWS = 20  # by which a table is told from prose
+SAMPLED_TABLE_BYTES = 1 << 16
+
 
 def encoding_error(name: str, line: int, error: UnicodeError, encoding: str) -> ValueError:
     """The error to raise for a line that is not in the expected encoding."""
@@ -20,22 +29,65 @@ def encoding_error(name: str, line: int, error: UnicodeError, encoding: str) -> 
     if isinstance(error, UnicodeDecodeError):
         found = f" (byte 0x{error.object[error.start]:02x})"
     return ValueError(
-        f"{name}, line {line}: this is not {encoding} text{found}; state the file's encoding, as in "
-        "encoding='cp1252' or --encoding cp1252, or save it as UTF-8"
+        f"{name}, line {line}: this is not {encoding} text{found}; save this file as UTF-8 or, if all the files "
+        "have one other encoding, state it, as in encoding='cp1252' or --encoding cp1252"
+    )
+
+
+def is_tab_separated(head: str) -> bool:
+    """Whether the first rows of a text all have the same number of tabs, and not just to indent them."""
+    reader = csv.reader(io.StringIO(head, newline=None), "excel-tab")
+    rows = list(islice(filter(None, reader), SAMPLED_ROWS))
+    if len(rows) > 2:
+        rows.pop()  # which `head` may have cut short
+    widths = set(map(len, rows))
+    return len(rows) > 1 and len(widths) == 1 and sum(map(bool, rows[0])) > 1
+
+
+def _utf16_error(head: bytes, name: str) -> ValueError:
+    if is_tab_separated(head[:SAMPLED_TABLE_BYTES].decode("utf-16", errors="replace")):  # Excel's "Unicode Text"
+        return ValueError(
+            f"{name}, line 1: this is UTF-16, and a table with tabs; save it as CSV in UTF-8 or, if all the files "
+            "are like it, pass encoding='utf-16', format='tsv' or --encoding utf-16 --format tsv"
+        )
+    return ValueError(
+        f"{name}, line 1: this is UTF-16; save it as UTF-8 or, if all the files are like it, "
+        "pass encoding='utf-16' or --encoding utf-16"
     )
 
 
 def check_is_text(head: bytes, name: str) -> None:
     """Refuse what would be read as single letters between control characters."""
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise ValueError(f"{name}, line 1: this is UTF-16; pass encoding='utf-16' or --encoding utf-16")
+        raise _utf16_error(head, name)
     sample = head[:BINARY_SAMPLE_BYTES]
     control_count = len(sample.translate(None, delete=TEXT_BYTES))
     if control_count > 1 and control_count * BYTES_PER_CONTROL > len(sample):
         raise ValueError(
-            f"{name}, line 1: this is a binary file or UTF-16, not plain text; leave it out, save it as "
-            "UTF-8 text, or state its encoding, as in encoding='utf-16-le' or --encoding utf-16-le"
+            f"{name}, line 1: this is a binary file or UTF-16, not plain text; "
+            f"save it as UTF-8 text{or_leave_out(name)}"
         )
+
+
+def is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+
+
+def unless_garbled(chunks: Iterator[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """The same chunks, unless they are UTF-8 beyond ASCII. An 8-bit `encoding` would misread that without an error."""
+    for chunk in chunks:
+        if not chunk.isascii():
+            with suppress(UnicodeDecodeError):
+                text, _ = codecs.utf_8_decode(chunk)  # up to its last whole character
+                if not text.isascii():
+                    raise ValueError(
+                        f"{name} is UTF-8, which {encoding} would garble; save the other files as UTF-8 too, "
+                        f"and state no encoding{or_leave_out(name)}"
+                    )
+            yield chunk
+            break
+        yield chunk
+    yield from chunks
 
 
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
@@ -46,8 +98,12 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 def utf8_chunks(file: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
     """A file as UTF-8 without its byte order mark. Whether a UTF-8 file is valid is not checked here."""
-    chunks = chunks_of(file)
-    if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
+    return as_utf8(chunks_of(file), name, encoding)
+
+
+def as_utf8(chunks: Iterator[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """As `utf8_chunks`, for the chunks of a file."""
+    if not is_utf8(encoding):
         chunks = _transcode(chunks, name, encoding)
     first = next(chunks, b"")
     check_is_text(first, name)
@@ -100,3 +156,21 @@ def decoded_lines(chunks: Iterable[bytes], name: str) -> Iterator[str]:
                 yield line.decode()
             except UnicodeDecodeError as error:
                 raise encoding_error(name, line_number, error, "UTF-8") from None
+
+
+def decoded_text(chunks: Iterable[bytes], name: str, encoding: str) -> str:
+    """All of a file, with "\\n" for every line end."""
+    data = unix_lines(b"".join(as_utf8(iter(chunks), name, encoding)))
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        raise encoding_error(name, data.count(b"\n", 0, error.start) + 1, error, "UTF-8") from None
+
+
+def starts_as_text(head: bytes, encoding: str) -> bool:
+    """Whether the start of a file, which may end inside a character, can be read as plain text."""
+    try:
+        check_is_text(codecs.getincrementaldecoder(encoding)().decode(head).encode(), name="")
+    except ValueError:
+        return False
+    return True

@@ -15,7 +15,7 @@ from ri.corpus.inputs import Paths
 from ri.corpus.phrases import join_phrases
 from ri.corpus.pieces import Piece, RecordBlock, Text, TokenLists, with_whole_documents
 from ri.corpus.plain_text import CHUNK, check_is_text, unix_lines
-from ri.corpus.reader import Reader
+from ri.corpus.reader import EXTENSIONS_OF_TABLE_FORMAT, Reader
 from ri.corpus.sources import is_archive, is_pipe
 from ri.corpus.text_pieces import cut_record
 from ri.corpus.token_stream import TokenStream
@@ -83,16 +83,17 @@ class Shard:
         return join_phrases(stream, self.tokenizer.phrases, resources) if self.tokenizer.phrases else stream
 
 
-def _can_be_read_in_spans(path: str, reader: Reader) -> bool:
-    if suffixes(path).compression or is_archive(path):
+def _can_be_read_in_spans(path: str, reader: Reader, tokenizer: Tokenizer) -> bool:
+    if suffixes(path).compression or is_archive(path) or reader.format_of(path) in EXTENSIONS_OF_TABLE_FORMAT:
         return False
-    return reader.takes_text_as_is and reader.format_of(path) == "text"
+    with open(path, "rb") as file:
+        return reader.takes_text_as_is and reader.kind_of(path, file.read(CHUNK), tokenizer) == "text"
 
 
-def _parts_of_file(path: str, reader: Reader, shard_size: int) -> Iterator[_SizedPart]:
+def _parts_of_file(path: str, reader: Reader, tokenizer: Tokenizer, shard_size: int) -> Iterator[_SizedPart]:
     """A large plain file in spans, and any other whole."""
     file_size = os.path.getsize(path)
-    if file_size <= shard_size or not _can_be_read_in_spans(path, reader):
+    if file_size <= shard_size or not _can_be_read_in_spans(path, reader, tokenizer):
         yield _SizedPart(path, file_size)
         return
     start = 0
@@ -147,7 +148,7 @@ def _parts_of_corpus(corpus: Corpus, shard_size: int) -> Iterator[_SizedPart]:
     for index, source in enumerate(corpus._inputs.sources):
         if _are_regular_files(source):
             for path in source:
-                yield from _parts_of_file(os.path.abspath(path), corpus._reader, shard_size)
+                yield from _parts_of_file(os.path.abspath(path), corpus._reader, corpus._tokenizer, shard_size)
         else:
             pieces = corpus._inputs.pieces_of(index, corpus._reader, corpus._tokenizer)
             yield from _parts_that_travel(pieces, shard_size)

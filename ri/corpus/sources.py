@@ -5,15 +5,19 @@ import glob
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import count
 from operator import attrgetter
 from typing import IO, NamedTuple
 lazy import zipfile
 
 from ri._support.files import decompression_errors, open_compressed, suffixes
 from ri._support.machine import thread_count
+from ri._support.streams import unpack_all
 lazy from ri.corpus import parallel_xz
+lazy from ri.corpus.tar_files import files_in_tar
 
 STANDARD_INPUT = "-"
 LARGE_FILE = 1 << 22  # compressed bytes that are worth starting a process for
@@ -28,26 +32,27 @@ MAX_SHOWN_LENGTH = 200  # of such a path in a message
 
 
 class Source(NamedTuple):
-    """One file, or one member of a zip archive."""
+    """One file, or one member of an archive."""
 
     name: str
-    archive: zipfile.ZipFile | None = None
-    member: str = ""
+    open_member: Callable[[], IO[bytes]] | None = None
     content: bytes | None = None  # of a pipe that had to be read beforehand
+    first_rules: bool = False  # as for a model of rules 1: xz and bzip2 end at padding, or at a damaged later stream
 
     @contextmanager
     def open(self, threads: int | None = None) -> Iterator[IO[bytes]]:
         """The content, unpacked if it is compressed."""
+        unpack = open_compressed if self.first_rules else unpack_all
         with decompression_errors(self.name), ExitStack() as stack:
             if self.name == STANDARD_INPUT:
-                yield open_compressed(self._open_raw())
+                yield unpack(self._open_raw())
                 return
             if self._suits_parallel_xz(threads):
                 yield stack.enter_context(parallel_xz.unpacked(self.name, thread_count(threads)))
                 return
             file = stack.enter_context(self._open_raw())
             if suffixes(self.name).compression:
-                unpacked = stack.enter_context(open_compressed(file))
+                unpacked = stack.enter_context(unpack(file))
                 file = io.BufferedReader(unpacked)  # type: ignore[type-var]
             yield file
 
@@ -56,16 +61,16 @@ class Source(NamedTuple):
             return io.BytesIO(self.content)
         if self.name == STANDARD_INPUT:
             return sys.stdin.buffer
-        if self.archive is None:
+        if self.open_member is None:
             return open(self.name, "rb")
         try:
-            return self.archive.open(self.member)
+            return self.open_member()
         except RuntimeError as error:  # a password, or a compression that Python lacks
             raise ValueError(f"cannot read {self.name}: {error}; unpack it first") from None
 
     def _suits_parallel_xz(self, threads: int | None) -> bool:
         """Whether this is an xz file so large that a separate program with several threads pays."""
-        if self.archive is not None or suffixes(self.name).compression != "xz":
+        if self.open_member is not None or suffixes(self.name).compression != "xz":
             return False
         is_large = os.path.getsize(self.name) > LARGE_FILE
         return is_large and thread_count(threads) > 1 and parallel_xz.can_unpack(self.name)
@@ -90,6 +95,10 @@ def read_pipe(path: str) -> bytes:
 
 
 def is_archive(path: str) -> bool:
+    return _is_zip(path) or suffixes(path).extension == ".tar"
+
+
+def _is_zip(path: str) -> bool:
     return path.lower().endswith(".zip")
 
 
@@ -164,16 +173,49 @@ def _is_wanted_member(name: str) -> bool:
     return not is_folder and not any(map(_is_clutter, parts))
 
 
-def members_of(path: str) -> Iterator[Source]:
+class _MemberNames:
+    """Names the members of an archive, in which two may be called the same: "a.txt", and then "a (2).txt"."""
+
+    def __init__(self, archive: str) -> None:
+        self._archive = archive
+        self._numbers: dict[str, Iterator[int]] = {}  # for each name that is taken, those that its repeats get
+
+    def new(self, member: str) -> str:
+        folder, slash, file = member.rpartition("/")
+        stem, dot, extensions = file.partition(".")
+        name = member
+        while name in self._numbers:
+            name = f"{folder}{slash}{stem} ({next(self._numbers[member])}){dot}{extensions}"
+        self._numbers[name] = count(2)
+        return f"{self._archive}/{name}"
+
+
+def members_of(path: str, first_rules: bool = False) -> Iterator[Source]:
     """The files in a zip archive, in order of name. They can be opened until the iteration ends."""
     with decompression_errors(path):
         archive = zipfile.ZipFile(path)
+    names = _MemberNames(path)
     with archive:
-        for member in sorted(archive.namelist()):
+        for member in sorted(archive.infolist(), key=attrgetter("filename")):
+            if _is_wanted_member(member.filename):
+                # By its name, as rules 1 opened a member, one gets the last that has it.
+                open_member = partial(archive.open, member.filename if first_rules else member)
+                yield Source(names.new(member.filename), open_member, first_rules=first_rules)
+
+
+def _members_of_tar(archive: Source, threads: int | None) -> Iterator[Source]:
+    """The files in a tar archive, as they are stored. Each can be opened until the next is taken."""
+    names = _MemberNames(archive.name)
+    with archive.open(threads) as file:
+        for member, open_member in files_in_tar(file):
             if _is_wanted_member(member):
-                yield Source(f"{path}/{member}", archive, member)
+                yield Source(names.new(member), open_member)
 
 
-def sources_in(path: str) -> Iterable[Source]:
+def sources_in(file: Source, threads: int | None = None) -> Iterable[Source]:
     """The members of an archive, or else the file itself."""
-    return members_of(path) if is_archive(path) else [Source(path)]
+    if _is_zip(file.name):
+        return members_of(file.name, file.first_rules)
+    if is_archive(file.name):
+        return _members_of_tar(file._replace(first_rules=False), threads)  # rules 1 read no tar
+    return [file]
