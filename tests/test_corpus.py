@@ -1,19 +1,16 @@
 """Reading a corpus: files, folders and iterables, and their documents."""
 
 import bz2
-import csv
 import gzip
-import io
-import json
 import lzma
 import textwrap
 import unicodedata
-import zipfile
 from collections import Counter
 from itertools import chain
 
 import pytest
 from helpers import write
+from sample_files import as_zip
 from xopen import xopen
 
 import ri
@@ -22,26 +19,10 @@ from ri.corpus import plain_text, sources
 LINES = ["The café, it opens early.", 'She said "hello"; he left', "Naïve people ask more"]
 TEXT = "\n".join(LINES) + "\n"
 TOKENS = list(ri.Corpus(LINES).tokens())
-NUMBERED_LINES = [[number, line, 2000] for number, line in enumerate(LINES)]
-ROWS = [["id", "body", "year"], *NUMBERED_LINES]
 
 
 def tokens_of(*sources, **options):
     return list(ri.Corpus(*sources, **options).tokens())
-
-
-def as_csv(rows, **dialect):
-    file = io.StringIO()
-    csv.writer(file, **dialect).writerows(rows)
-    return file.getvalue()
-
-
-def as_zip(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 # The content of files that all hold LINES, by name.
@@ -54,17 +35,7 @@ GOOD_FILES = {
     "a.txt.GZ": gzip.compress(TEXT.encode()),
     "a.bz2": bz2.compress(TEXT.encode()),
     "a.txt.xz": lzma.compress(TEXT.encode()),
-    "a.ZIP": as_zip({"b/2.txt": LINES[2], "a.txt": "\n".join(LINES[:2]), "__MACOSX/._a.txt": "\0\5\26"}),
-    "a.CSV": "\ufeff" + as_csv(ROWS),
-    "semicolons.csv": as_csv(ROWS, delimiter=";"),
-    "title.csv": as_csv([["My survey, 2020"], [], *ROWS]),
-    "padded.csv": as_csv([["My survey", "", ""], ["", "", ""], *ROWS], delimiter=";"),
-    "index.csv": as_csv([["", "body"], *enumerate(LINES)]),
-    "one.csv": as_csv([["body"], *([line] for line in LINES)]),
-    "a.tsv": as_csv(ROWS, delimiter="\t"),
-    "unquoted.tsv": "id\tbody\n" + f'1\t"The" café it opens early\n2\t{LINES[1]}\n3\t"{LINES[2]}\n',
-    "a.csv.gz": gzip.compress(as_csv(ROWS, lineterminator="\r").encode()),
-    "a.jsonl": "".join(json.dumps({"id": "x1", "body": line}) + "\n\n" for line in LINES),
+    "a.ZIP": as_zip([("b/2.txt", LINES[2]), ("a.txt", "\n".join(LINES[:2])), ("__MACOSX/._a.txt", "\0\5\26")]),
 }
 
 
@@ -72,8 +43,6 @@ GOOD_FILES = {
 def test_files_as_people_save_them_give_the_same_tokens(tmp_path, name):
     path = write(tmp_path / name, GOOD_FILES[name])
     assert tokens_of(path) == TOKENS
-    if "csv" in name.lower():
-        assert tokens_of(path, column="body") == TOKENS
 
 
 def test_zstandard_is_unpacked(tmp_path):
@@ -94,7 +63,6 @@ BAD_FILES = {
     "few.txt": (TEXT, r"no word occurs 5 times in .*few.txt \(14 tokens\); lower min_count"),
     "zero.txt": ("a a a a a a", "every vector is zero"),
     "latin.txt": (b"fine\r\nfine\r\ncaf\xe9", "latin.txt, line 3: this is not UTF-8.*encoding"),
-    "latin.csv": (b"id,body\n1,caf\xe9 noir\n", "latin.csv, line 2: this is not UTF-8"),
     "wide.txt": (TEXT.encode("utf-16"), "wide.txt, line 1: this is UTF-16"),
     "bare.txt": (TEXT.encode("utf-16-le"), "bare.txt, line 1: .*UTF-16"),
     "russian.txt": ("простой текст".encode("utf-16-be"), "UTF-16"),
@@ -103,10 +71,6 @@ BAD_FILES = {
     "cut.xz": (lzma.compress(TEXT.encode() * 99)[:-20], "cut.xz is cut short"),
     "cut.bz2": (bz2.compress(TEXT.encode() * 99)[:-20], "cut.bz2 is cut short"),
     "cut.zip": (GOOD_FILES["a.ZIP"][:-30], "cut.zip is cut short"),
-    "two.csv": ("title,body,n\nA fine day,It was fine,1\n", "several columns hold text: 'title', 'body'"),
-    "ragged.csv": ("id,body\n1,a b\n2,c d\n3,e f, g h\n", "line 4: 3 fields"),
-    "open.csv": ('id,body\n1,a b\n2,"c d\n3,e f\n', "line 3: .*quotation marks"),
-    "bad.jsonl": ('{"a": "b c"}\n{"a": \n', "line 2: not JSON"),
 }
 
 
@@ -123,9 +87,6 @@ def test_mistaken_arguments_get_a_clear_error(tmp_path, text_file):
         ri.build(tmp_path / "nowhere.txt")
     with pytest.raises(ValueError, match=r"ri\.Corpus\(\*names\)"):
         ri.build([str(text_file)])
-    table = write(tmp_path / "a.csv", as_csv(ROWS))
-    with pytest.raises(ValueError, match="no column 'text'; its columns are 'id', 'body', 'year'"):
-        ri.build(ri.Corpus(table, column="text"))
     with pytest.raises(ValueError, match="document 2 is 7"):
         ri.build(["a b", 7])
 
@@ -198,10 +159,3 @@ def test_shuffling_keeps_words_and_lengths(planted):
     assert Counter(chain.from_iterable(shuffled)) == Counter(chain.from_iterable(planted))
     assert shuffled != planted
     assert shuffled == list(ri.Corpus(planted).shuffled(seed=1).tokens())
-
-
-def test_a_long_field_is_read_without_changing_the_limit_of_the_csv_module(tmp_path):
-    limit = csv.field_size_limit()
-    path = write(tmp_path / "a.csv", as_csv([["id", "body"], [1, "word " * limit]]))
-    assert tokens_of(path) == [["word"] * limit]
-    assert csv.field_size_limit() == limit

@@ -3,12 +3,13 @@
 import os
 import signal
 import sys
+import tarfile
 import textwrap
 import warnings
 from unittest import mock
 
 import pytest
-from helpers import assert_same, treebank
+from helpers import assert_same, treebank, write
 
 import ri
 from ri.corpus import shards
@@ -54,6 +55,21 @@ def test_paragraphs_and_iterables_give_the_same_space(client, planted, tmp_path)
     strings = [" ".join(document) for document in planted]
     for corpus in (wrapped, planted, strings):
         assert_same(ri.build(corpus, client=client), ri.build(corpus))
+
+
+def test_files_that_are_more_than_plain_text_are_not_cut_into_spans(client, text_file, space, tmp_path):
+    text = text_file.read_text()
+    marker = "*** {} OF THE PROJECT GUTENBERG EBOOK TOPICS ***"
+    book = "\n".join(["the header", marker.format("START"), text, marker.format("END"), "the licence"])
+    page = "<html><script>the script</script><p>" + text.replace("\n", "<p>")
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.add(text_file, "a.txt")
+        archive.add(text_file, "notes/b.txt")
+    for path in (write(tmp_path / "book.txt", book), write(tmp_path / "page.txt", page), tmp_path / "a.tar"):
+        corpus = ri.Corpus(path, exclude="notes")
+        there = ri.build(corpus, client=client)
+        assert_same(there, space)
+        assert there.origin.totals == ri.build(corpus).origin.totals
 
 
 def test_treebanks_give_the_same_space(client, planted, tmp_path):

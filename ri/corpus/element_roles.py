@@ -44,7 +44,10 @@ XML_ROLES = _roles(
         Role.UNREAD: "del fw teiheader",
     }
 )
-HOLDERS_OF_RUNNING_TEXT = {"ab", "head", "p", "para", "paragraph", "s", "seg", "sentence", "title", "u"}
+HOLDERS_OF_RUNNING_TEXT = {
+    *("ab", "p", "para", "paragraph", "s", "seg", "sentence", "u"),
+    *("head", "title", "speaker", "stage", "note", "cell", "td", "th", "li"),
+}
 NEVER_PARTS_OF_WORDS = {"author", "caption", "date", "headline", "label", "q", "quote", "s", "text", "title"}
 AS_IN_THE_SOURCE = {"abbr", "orig", "sic"}  # of the alternatives in a TEI <choice>
 
@@ -79,16 +82,17 @@ def _is_other_reading(element: Any, name: str) -> bool:
 
 
 def xml_role(element: Any, in_running_text: bool) -> Role:
-    """An unknown element is inline in running text, and otherwise a block."""
+    """Only in running text can an element be inline: elsewhere <b> or <orig> may be a field of a record."""
     name = name_of(element)
     if _is_other_reading(element, name):
         return Role.UNREAD
     if element.get("break") == "no":
         return Role.INSIDE_WORD
-    if name in XML_ROLES:
-        return XML_ROLES[name]
-    if not in_running_text:
+    role = XML_ROLES.get(name)
+    if role in (None, Role.INLINE) and not in_running_text:
         return Role.BLOCK
+    if role is not None:
+        return role
     return Role.WORDS if name in NEVER_PARTS_OF_WORDS or _touches_previous(element) else Role.INLINE
 
 

@@ -97,9 +97,10 @@ def unnamed_table_error(name: str, kind: str, head: bytes, column: str | None) -
         options["column"] = "text"
     in_python = ", ".join(f"{option}={value!r}" for option, value in options.items())
     in_command = " ".join(f"--{option} {value}" for option, value in options.items())
+    as_it_stands = ". If all its columns are text, pass format='text' or --format text" if kind == "tsv" else ""
     return ValueError(
         f"{name} is {DESCRIPTIONS[options['format']]}, not plain text; if all the files are, pass {in_python} or "
-        f"{in_command}; otherwise give it the extension .{options['format']}{or_leave_out(name)}"
+        f"{in_command}; otherwise give it the extension .{options['format']}{or_leave_out(name)}{as_it_stands}"
     )
 
 

@@ -3,7 +3,7 @@
 import tarfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import IO, Self
+from typing import IO, Any, Self
 
 from ri._support.streams import blocks_of, file_of
 
@@ -28,7 +28,8 @@ def _open_member(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]
 def files_in_tar(file: IO[bytes]) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
     """The name of each regular file, and a function that opens it until the next one is taken."""
     # With `ignore_zeros` it reads on to the very end, through joined archives and up to the checksum of gzip.
-    with tarfile.open(fileobj=file, mode="r|", tarinfo=_CheckedHeader, ignore_zeros=True, encoding="utf-8") as archive:
+    options: dict[str, Any] = {"tarinfo": _CheckedHeader, "ignore_zeros": True, "stream": True, "encoding": "utf-8"}
+    with tarfile.open(fileobj=file, mode="r|", **options) as archive:
         end_of_members = 0
         while member := archive.next():
             end_of_members = archive.offset
