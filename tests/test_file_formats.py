@@ -207,7 +207,7 @@ def test_subtitles_keep_numbers_and_notes_that_are_said(tmp_path):
 def test_joined_gutenberg_books_lose_each_licence(tmp_path, monkeypatch, chunk):
     monkeypatch.setattr(plain_text, "CHUNK", chunk)
     first = f"header\n***START OF THIS PROJECT GUTENBERG EBOOK A LONG\nTITLE***\none\n* * *\n{END}\n" + "licence\n" * 50
-    path = write(tmp_path / "books.txt", f"{first}{START}\ntwo\n{END}\nlicence")
+    path = write(tmp_path / "books.txt", f"{first}{START.replace(' ', '\xa0')}\ntwo\n{END}\nlicence")
     assert texts_of(path) == ["one", "two"]
     assert ri.Corpus(path).lines("two")[0].line == 58
     assert texts_of(path, format="text")[0] == "header"

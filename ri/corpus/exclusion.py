@@ -5,8 +5,8 @@ import os
 import re
 import shlex
 import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 
 from ri.corpus.sources import STANDARD_INPUT, display_name
 
@@ -33,16 +33,19 @@ def _as_regex(patterns: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(unicodedata.normalize("NFC", "|".join(choices)), re.IGNORECASE)
 
 
-def is_excluded(path: str, patterns: tuple[str, ...], inside: str) -> bool:
-    """Whether a pattern fits a file, or a folder that it is in. `inside` and the folders above it do not count."""
+def exclusion_test(patterns: tuple[str, ...], inside: str) -> Callable[[str], bool]:
+    """Tells whether a pattern fits a file, or a folder that it is in. `inside` and those above it do not count."""
     regex = _as_regex(patterns)
-    path = os.path.abspath(path)
     above = os.path.join(os.path.abspath(inside), "")
-    while not above.startswith(os.path.join(path, "")):
-        if regex.match(unicodedata.normalize("NFC", path)):  # macOS decomposes accents
-            return True
-        path = os.path.dirname(path)
-    return False
+
+    def fits(path: str) -> bool:
+        if above.startswith(path.removesuffix(os.sep) + os.sep):
+            return False
+        composed = unicodedata.normalize("NFC", path)  # macOS decomposes accents
+        return bool(regex.match(composed)) or folder_fits(os.path.dirname(path))
+
+    folder_fits = cache(fits)
+    return lambda path: fits(os.path.abspath(path))
 
 
 def or_leave_out(name: str, pattern: str | None = None) -> str:

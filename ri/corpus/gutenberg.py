@@ -17,7 +17,8 @@ STARS = b"***"
 MARKER = re.compile(
     rb"""
     \*\*\* (?: (?<![^\n]...) | (?<=\n[ ]...) )  # at the start of a line; the stars come first to be found quickly
-    (?i: [ ]* (?: (?P<start>START) | END ) [ ]OF[ ] (?:TH(?:E|IS)[ ])? (?:COPYRIGHTED[ ])? PROJECT[ ]GUTENBERG )
+    [ \xc2\xa0]*  # a space may be a no-break one
+    (?i: (?: (?P<start>START) | END ) [ \xc2\xa0]+ OF .{1,24}? PROJECT [ \xc2\xa0]+ GUTENBERG )
     .{0,300} (?: (?<!\*) \n [^\n*]{1,200} \*\*\* )? [ ]* $  # a long title goes on in the next line
     """,
     re.MULTILINE | re.VERBOSE,

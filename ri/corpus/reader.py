@@ -5,14 +5,14 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import chain, filterfalse, groupby
 from typing import IO
 
 from ri._support.checks import check_choice
 from ri._support.files import suffixes
 from ri._support.streams import file_of
 from ri.corpus import refusals
-from ri.corpus.exclusion import checked_patterns, is_excluded
+from ri.corpus.exclusion import checked_patterns, exclusion_test
 from ri.corpus.pieces import Piece
 from ri.corpus.plain_text import as_utf8, chunks_of, decoded_text, is_utf8, starts_as_text, unless_garbled
 from ri.corpus.rows import pieces_of_rows
@@ -89,7 +89,7 @@ class Reader:
             return paths
         source = os.path.expanduser(source)
         inside = os.path.join(source, os.pardir) if os.path.isdir(source) else os.curdir
-        return [path for path in paths if not is_excluded(path, self.exclude, inside)]
+        return list(filterfalse(exclusion_test(self.exclude, inside), paths))
 
     def check_leaves_a_file(self, paths: list[str], corpus_name: str) -> None:
         """Refuse an `exclude` after which nothing is left. `paths` are all the wanted files of a corpus."""
@@ -102,7 +102,8 @@ class Reader:
         sources = sources_in(Source(path, content=self.pipes.get(path), first_rules=first_rules), self.threads)
         if not self.exclude:
             return sources
-        return (source for source in sources if not is_excluded(source.name, self.exclude, inside=path))
+        is_excluded = exclusion_test(self.exclude, inside=path)
+        return (source for source in sources if not is_excluded(source.name))
 
     def format_of(self, name: str) -> str:
         """The format that the option or the extension gives a file."""
