@@ -3,13 +3,13 @@
 import re
 
 from ri.corpus.document_modes import SAMPLE_BYTES
-from ri.corpus.plain_text import is_tab_separated
+from ri.corpus.plain_text import WHITESPACE, is_tab_separated
 lazy from ri.corpus.gutenberg import has_start_line
 
 # Each group is named for a format. None of them starts as prose could.
 OPENING = re.compile(
     rb"""
-    (?:\xef\xbb\xbf)?+ \s*+ (?=[<%{\[\#\dW]) (?:
+    (?:\xef\xbb\xbf)?+ \s*+ (?:
         (?P<html> (?:<\?xml[^>]*>\s*)? (?:<!--(?s:.){0,999}?-->\s*){0,3}+ <(?i:!doctype\s+html|html)[\s>] )
       | (?P<xml> <\?xml\s | <TEI[\s>] )
       | (?P<pdf> %PDF-\d )
@@ -23,6 +23,7 @@ OPENING = re.compile(
     """,
     re.VERBOSE,
 )
+FIRST_BYTES = frozenset(b"<%{[#W0123456789\xef" + WHITESPACE)  # that an opening can have
 HEADING = rb'"?[A-Za-z_\x80-\xff][\w\x80-\xff .()/#-]{0,39}(?<!\.)"?'
 HEADINGS = re.compile(rb"\t?%s(?:\t%s)+[\r\n]" % (HEADING, HEADING))
 
@@ -60,7 +61,8 @@ def kind_of(head: bytes, encoding: str = "utf-8") -> str:
 def are_surely_text(contents: list[bytes]) -> bool:
     """Whether `kind_of` need not be asked about any of some small files. This is several times as fast."""
     joined = b"".join(contents)
-    if b"\0" in joined or any(map(OPENING.match, contents)):
+    doubtful = [content for content in contents if content and content[0] in FIRST_BYTES]
+    if b"\0" in joined or any(map(OPENING.match, doubtful)):
         return False
     if b"\t" in joined and any(map(HEADINGS.match, contents)):
         return False
