@@ -59,10 +59,13 @@ class Corpus:
         hard-wrapped prose, and takes a string or a record whole.
     encoding : str, default "utf-8"
         The encoding of the files.
-    format : {"auto", "text", "csv", "tsv", "jsonl", "conllu"}, default "auto"
-        The format of the files. ``"auto"`` goes by each file's extension.
+    format : str, default "auto"
+        The format of all the files: "text", "html", "xml", "docx", "pdf", "subtitles", "conllu", "csv", "tsv",
+        "jsonl", "json", "parquet" or "xlsx". ``"auto"`` goes by each file's extension or, where that
+        says nothing, by how the file starts. ``"text"`` reads files as they stand.
     exclude : str or list of str, optional
-        Patterns for the files to leave out, such as ``"*.pdf"``.
+        Glob patterns for the files, folders and members of archives to leave out, such as ``"*.pdf"`` or
+        ``"drafts"``. A pattern fits the end of a path, in upper or lower case.
     tokenizer : {"words", "whitespace"} or callable, default "words"
         ``"words"`` takes runs of letters, marks and numbers. One apostrophe or hyphen joins two of them, as does
         one point or comma between digits. ``"whitespace"`` splits at white space only. A function gets each

@@ -43,11 +43,13 @@ class Inputs:
         seen = {os.path.realpath(os.path.expanduser(path)) for path in self.not_text}
         for source in sources:
             if isinstance(source, str | os.PathLike):
-                source = Paths(reader.wanted(files_at(os.fspath(source), seen)))
+                source = Paths(reader.wanted(files_at(os.fspath(source), seen), os.fspath(source)))
                 self.paths += source
             elif not is_frame(source):
                 _check_has_documents(source)
             self.sources.append(source)
+        if self.are_all_files:
+            reader.check_leaves_a_file(self.paths, self.name)
 
     @property
     def are_all_files(self) -> bool:
@@ -108,7 +110,7 @@ class Inputs:
             if isinstance(part, Rows):
                 yield from pieces_of_rows(part, reader.documents)
             else:
-                yield from reader.read_files(reader.wanted(files_at(os.fspath(part))), tokenizer)
+                yield from reader.read_files(reader.wanted(files_at(os.fspath(part)), os.fspath(part)), tokenizer)
 
     def _can_be_read_only_once(self, source: Any) -> bool:
         if isinstance(source, Paths):
