@@ -24,7 +24,7 @@ from ri.corpus.tokenizer import Tokenizer
 lazy from ri.corpus.conllu import read_conllu
 lazy from ri.corpus.docx_files import read_docx
 lazy from ri.corpus.gutenberg import read_gutenberg
-lazy from ri.corpus.markup import read_html, read_xml
+lazy from ri.corpus.markup_files import read_html, read_xml
 lazy from ri.corpus.passages import Passages, pieces_of_passages
 lazy from ri.corpus.pdf_files import read_pdf
 lazy from ri.corpus.subtitles import read_subtitles
