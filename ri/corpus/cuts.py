@@ -1,9 +1,10 @@
 """Where a long text can be cut into pieces without changing any of its words."""
 
+from ri.corpus.markup import last_free_space
 from ri.corpus.plain_text import CHUNK, WHITESPACE
 
 TAIL_BYTES = 4096  # at the end of a chunk, where a place to cut is looked for
-MAX_UNSPACED_BYTES = 4 * CHUNK  # that are held back in the hope of white space
+MAX_UNSPACED_BYTES = 4 * CHUNK  # that are held back in the hope of a safe place
 PUNCTUATION = '。，、！？;!?()"'  # that is never part of a word
 
 
@@ -35,12 +36,9 @@ def _cut_without_whitespace(data: bytes) -> int:
 
 
 def safe_cut(data: bytes) -> int:
-    """A position near the end that splits no word and no stretch of white space, or 0 to wait for more text."""
-    cut = _last_whitespace(data)
-    while cut > 0 and data[cut - 1] in WHITESPACE:
-        cut -= 1
-    if cut > 0:
+    """A position near the end that splits no word, tag or stretch of white space, or 0 to wait for more text."""
+    stop = _last_whitespace(data) + 1
+    cut = last_free_space(data, stop)
+    if cut > 0 or len(data) < MAX_UNSPACED_BYTES:
         return cut
-    if len(data) < MAX_UNSPACED_BYTES:
-        return 0
-    return _cut_without_whitespace(data)
+    return len(data[:stop].rstrip(WHITESPACE)) or _cut_without_whitespace(data)

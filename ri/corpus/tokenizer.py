@@ -9,14 +9,19 @@ import numpy as np
 
 from ri import _native
 from ri._native.text import strings
-from ri.corpus import unicode_rules
+from ri.corpus import elision, markup, orthography, social, unicode_rules
+from ri.corpus.unicode_rules import NON_JOINER, Alphabet
 lazy from ri._native.text.scanner import Scanner
 
-NAMED_KINDS = ("words", "whitespace")
+NAMED_KINDS = ("words", "social", "whitespace")
 KINDS = (*NAMED_KINDS, "callable")
-# The version of the rules here, in `unicode_rules` and in the scanner.
+# The version of the rules here, in the modules that this one uses, and in the scanner.
 # Raise it with any change to a token: models follow their own.
-RULES = 1
+#   1: `unicode_rules`
+#   2: also `markup`, `hyphenation`, `orthography`, `elision`, `social`, and an underscore inside a word
+RULES = 2
+ALPHABET_1 = Alphabet(joiners="'-" + NON_JOINER)
+ALPHABET_2 = Alphabet(joiners="'-_" + NON_JOINER, extra_letters=orthography.INNER_MARKS)
 PHRASE_JOINER = "_"  # between the words of a phrase
 TURKIC_LANGUAGES = ("tr", "az", "tur", "aze", "turkish")  # in which the small letter of I is dotless
 
@@ -65,32 +70,49 @@ class Tokenizer:
 
     def scanner(self, threads: int, locates: bool = False) -> Scanner:
         """A new scanner that follows these settings. With `locates`, it tells where it found each word."""
+        has_dotless_i = self.lowercase and self._is_turkic  # the scanner would turn I into i
         return _native.scanner.Scanner(
             normalize=self._normalize_spellings,
-            whitespace=self.kind == "whitespace",
+            kind=self.kind,
+            rules=self.rules,
             lowercase=self.lowercase,
-            all_spellings=self.lowercase and self._is_turkic,  # the scanner would turn I into i
+            all_spellings=has_dotless_i or self._has_elision or self.kind == "social",
             locates=locates,
             threads=threads,
         )
 
     def prepare(self, data: bytes) -> bytes:
         """A piece of text as the scanner is to see it. It keeps its length, and every "\\n" its place."""
-        return data
+        return markup.plain_words(data) if self._follows_rules_2 else data
 
     def spell(self, word: str) -> str:
         """A word that someone else cut out, as this tokenizer would spell it."""
-        if self.kind == "words":
-            word = unicode_rules.remove_typography(word)
-        return self._fold_words(word)
+        if self.kind == "social":
+            return social.spell_token(word, self._spell_letters)
+        return self._spell_letters(word) if self.kind == "words" else self._fold_words(word)
+
+    def _spell_letters(self, text: str) -> str:
+        if self._follows_rules_2:
+            text = orthography.unify(text)
+        return self._fold_words(unicode_rules.remove_typography(text))
 
     def query(self, word: str) -> str:
-        """The spelling to look for when a word is not in a space as it stands."""
+        """The spelling to look for when a word is not in a space as it stands. In French, "l'eau" finds eau."""
+        joined = self.as_one_word(word)
+        if not self._has_elision or self.pos or PHRASE_JOINER in word or len(word.split()) != 1:
+            return joined
+        return elision.host(joined.split(PHRASE_JOINER))
+
+    def as_one_word(self, word: str) -> str:
+        """The token that a typed word would be, or a typed phrase if its words were joined."""
         if word.isascii() and word.isalnum() and word == word.lower():
             return word
         # Without a locale, a command's argument arrives with its bytes beyond ASCII escaped.
         word = word.encode(errors="surrogateescape").decode(errors="replace")
-        return PHRASE_JOINER.join(map(self._spell_with_tag, word.split()))
+        spellings = list(map(self._spell_with_tag, word.split()))
+        if self._has_elision and not self.pos:
+            spellings = [part for spelling in spellings for part in self._separate_elisions(spelling).split()]
+        return PHRASE_JOINER.join(spellings)
 
     def _spell_with_tag(self, word: str) -> str:
         stem, _, tag = word.rpartition("_")
@@ -122,11 +144,24 @@ class Tokenizer:
         return nfc(text.lower())
 
     @property
+    def _follows_rules_2(self) -> bool:
+        """Whether what version 2 added applies. It changed nothing for white space or a function."""
+        return self.rules >= 2 and self.kind in ("words", "social")
+
+    @property
+    def _language_without_region(self) -> str:
+        return re.split("[-_]", self.language.lower())[0] if self.language else ""
+
+    @property
     def _is_turkic(self) -> bool:
-        if not self.language:
-            return False
-        without_region = re.split("[-_]", self.language.lower())[0]
-        return without_region in TURKIC_LANGUAGES
+        return self._language_without_region in TURKIC_LANGUAGES
+
+    @property
+    def _has_elision(self) -> bool:
+        return self._follows_rules_2 and self._language_without_region in elision.ELISION_OF_LANGUAGE
+
+    def _separate_elisions(self, text: str) -> str:
+        return elision.separate(text, self._language_without_region)
 
     def _normalize_spellings(self, data: np.ndarray, offsets: np.ndarray) -> bytes:
         """For the scanner: a line for each spelling, which holds its words with spaces between them."""
@@ -135,7 +170,17 @@ class Tokenizer:
         if self.kind == "whitespace":
             with_plain_spaces = re.sub(r"[^\S\n]", " ", text)
             return self._fold_words(with_plain_spaces).encode()
-        text = self._fold_words(unicode_rules.keep_only_words(text))
+        if self.kind == "social":
+            return social.with_signs(text, self._words_of, self._spell_letters).encode()
+        return self._words_of(text).encode()
+
+    def _words_of(self, text: str) -> str:
+        """The words of each line of a text, with spaces between them."""
+        alphabet = ALPHABET_1
+        if self._follows_rules_2:
+            alphabet = ALPHABET_2
+            text = orthography.blank_outer_marks(orthography.unify(text))
+        text = self._fold_words(alphabet.keep_only_words(text))
         if unicode_rules.has_unspaced_script(text):
-            text = unicode_rules.segment(text)
-        return text.encode()
+            text = unicode_rules.segment(text, alphabet)
+        return self._separate_elisions(text) if self._has_elision else text

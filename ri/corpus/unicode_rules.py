@@ -30,7 +30,7 @@ UNSPACED_SCRIPTS = (
     "\u3005-\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han, kana
 )
 FIRST_UNSPACED_BYTE = 0xE0  # in UTF-8, a character of those scripts starts with this byte or a higher one
-JOINERS = "'-.," + NON_JOINER  # may stand inside a word
+NUMBER_JOINERS = ".,"  # may stand between two digits
 
 LONG_RUN_LENGTH = MAX_WORD_BYTES // 4  # characters; at four bytes each, a shorter run cannot be too long for a word
 MAX_RAW_BYTES = 3 * MAX_WORD_BYTES  # of a run that is still normalised, since that may shorten it
@@ -38,11 +38,6 @@ OVERLONG = "x" * (MAX_WORD_BYTES + 1)  # stands for a run that the scanner is to
 SEGMENT_LENGTH = 4096  # characters of unspaced text that ICU gets at a time
 
 # Regular expressions. They are compiled on first use, since ASCII text needs none of them.
-_WORD_CHARACTER = rf"[^\s'\-.,{NON_JOINER}]"  # in text that has only those, joiners and white space
-_LOOSE_IN_WORD = rf"['\-{NON_JOINER}](?:(?<!{_WORD_CHARACTER}.)|(?!{_WORD_CHARACTER}))"
-_LOOSE_IN_NUMBER = r"[.,](?:(?<!\d.)|(?!\d))"
-LOOSE_JOINER = f"{_LOOSE_IN_WORD}|{_LOOSE_IN_NUMBER}"  # one that lacks something to join on either side
-
 UNSPACED = f"[{UNSPACED_SCRIPTS}]"
 _SPACED = rf"[^\s{UNSPACED_SCRIPTS}]"
 SCRIPT_EDGE = rf"(?<={UNSPACED})['\-.,]?(?={_SPACED})|(?<={_SPACED})(?={UNSPACED})"
@@ -92,17 +87,7 @@ def _without_typography(character: str) -> str:
     return character
 
 
-def _space_unless_in_words(character: str) -> str:
-    """The plain form of one character, with a space for whatever cannot be part of a word. Line ends stay."""
-    result = ""
-    for plain in _without_typography(character):
-        is_kept = plain == "\n" or plain in JOINERS or _has_major_category(plain, "LMN")
-        result += plain if is_kept else " "
-    return result
-
-
 _WITHOUT_TYPOGRAPHY = _LazyTranslation(_without_typography)
-_SPACE_UNLESS_IN_WORDS = _LazyTranslation(_space_unless_in_words)
 
 
 def remove_typography(text: str) -> str:
@@ -110,9 +95,34 @@ def remove_typography(text: str) -> str:
     return text.translate(_WITHOUT_TYPOGRAPHY)
 
 
-def keep_only_words(text: str) -> str:
-    """Text without typography, in which all but words and line ends has become spaces."""
-    return _compiled(LOOSE_JOINER).sub(" ", text.translate(_SPACE_UNLESS_IN_WORDS))
+class Alphabet:
+    """What words are made of: letters, marks, numbers and `extra_letters`, with one of `joiners` between two of those."""
+
+    def __init__(self, joiners: str, extra_letters: str = "") -> None:
+        self._kept = "\n" + joiners + NUMBER_JOINERS + extra_letters
+        self._spaces_for_others = _LazyTranslation(self._space_unless_in_words)
+
+        any_joiner = re.escape(joiners + NUMBER_JOINERS)
+        letter = rf"[^\s{any_joiner}]"  # in text that has only those, joiners and white space
+        loose_in_word = f"(?<![{NUMBER_JOINERS}])(?:(?<!{letter}.)|(?!{letter}))"
+        loose_in_number = rf"(?<=[{NUMBER_JOINERS}])(?:(?<!\d.)|(?!\d))"
+        self._loose_joiner = f"[{any_joiner}](?:{loose_in_word}|{loose_in_number})"
+
+    def keep_only_words(self, text: str) -> str:
+        """Text without typography, in which all but words and line ends has become spaces."""
+        return self.blank_loose_joiners(text.translate(self._spaces_for_others))
+
+    def blank_loose_joiners(self, text: str) -> str:
+        """Text with a space for each joiner that lacks something to join on either side."""
+        return _compiled(self._loose_joiner).sub(" ", text)
+
+    def _space_unless_in_words(self, character: str) -> str:
+        """The plain form of one character, with a space for whatever cannot be part of a word. Line ends stay."""
+        result = ""
+        for plain in _without_typography(character):
+            is_kept = plain in self._kept or _has_major_category(plain, "LMN")
+            result += plain if is_kept else " "
+        return result
 
 
 def has_unspaced_script(text: str) -> bool:
@@ -146,10 +156,10 @@ def nfc_in_stretches(text: str) -> str:
     return "".join(map(nfc, _compiled(STRETCH_OF_MARKS).split(text)))
 
 
-def segment(text: str) -> str:
+def segment(text: str, alphabet: Alphabet) -> str:
     """Text with spaces between the words of Chinese, Japanese, Thai and the like."""
     text = _compiled(SCRIPT_EDGE).sub(" ", text)
-    text = _compiled(LOOSE_JOINER).sub(" ", text)
+    text = alphabet.blank_loose_joiners(text)
     runs = text.replace("\n", " \n ").split(" ")
     starts_unspaced = _compiled(UNSPACED).match
     unspaced_indices = [index for index, run in enumerate(runs) if starts_unspaced(run)]

@@ -10,21 +10,34 @@ cdef enum:
     NEWLINE = 0x0A
     CARRIAGE_RETURN = 0x0D
     SPACE = 0x20
+    QUOTATION_MARK = 0x22
+    NUMBER_SIGN = 0x23
     APOSTROPHE = 0x27
+    ASTERISK = 0x2A
     COMMA = 0x2C
     HYPHEN = 0x2D
     PERIOD = 0x2E
     DIGIT_ZERO = 0x30
     DIGIT_NINE = 0x39
+    AT_SIGN = 0x40
     CAPITAL_A = 0x41
     CAPITAL_Z = 0x5A
+    UNDERSCORE = 0x5F
     SMALL_A = 0x61
     SMALL_Z = 0x7A
     FIRST_NON_ASCII = 0x80
+    HEBREW_LEAD = 0xD7  # the first byte of each Hebrew letter
     CASE_BIT = 0x20  # set in a small ASCII letter, and clear in its capital
 
 cdef enum:
     BLOCK_BYTES = 64  # one for each bit of a mask
+
+# What a run is made of.
+cdef enum RunKind:
+    ALL_BUT_WHITESPACE
+    WORDS_OF_RULES_1
+    WORDS_OF_RULES_2
+    WORDS_AND_SIGNS  # for social media
 
 # The bits of the flags that `classify_block` keeps for each byte.
 cdef enum:
@@ -41,13 +54,25 @@ cdef inline uint8_t is_space(uint8_t byte) noexcept nogil:
     return (byte == SPACE) | is_between(byte, TAB, CARRIAGE_RETURN)
 
 
+cdef inline uint8_t is_letter(uint8_t byte) noexcept nogil:
+    return is_between(byte | CASE_BIT, SMALL_A, SMALL_Z)
+
+
+cdef inline uint8_t is_alphanumeric(uint8_t byte) noexcept nogil:
+    return is_letter(byte) | is_between(byte, DIGIT_ZERO, DIGIT_NINE)
+
+
+cdef inline uint8_t to_lower(uint8_t byte) noexcept nogil:
+    return byte | (CASE_BIT if is_between(byte, CAPITAL_A, CAPITAL_Z) else 0)
+
+
 cdef inline uint8_t may_be_digit(uint8_t byte) noexcept nogil:
     """Beyond ASCII, any byte may be part of a digit. Python decides later."""
     return is_between(byte, DIGIT_ZERO, DIGIT_NINE) | (byte >= FIRST_NON_ASCII)
 
 
 cdef inline uint8_t may_be_alphanumeric(uint8_t byte) noexcept nogil:
-    return may_be_digit(byte) | is_between(byte | CASE_BIT, SMALL_A, SMALL_Z)
+    return may_be_digit(byte) | is_letter(byte)
 
 
 cdef inline uint8_t is_in_run(uint8_t before, uint8_t byte, uint8_t after) noexcept nogil:
@@ -57,6 +82,19 @@ cdef inline uint8_t is_in_run(uint8_t before, uint8_t byte, uint8_t after) noexc
     cdef uint8_t joins_words = ((byte == APOSTROPHE) | (byte == HYPHEN)) & between_alphanumerics
     cdef uint8_t joins_digits = ((byte == COMMA) | (byte == PERIOD)) & between_digits
     return may_be_alphanumeric(byte) | joins_words | joins_digits
+
+
+cdef inline uint8_t is_in_run_2(uint8_t before, uint8_t byte, uint8_t after) noexcept nogil:
+    """Version 2 of the rules adds the underscore of "new_york", and the quotation mark of a Hebrew acronym."""
+    cdef uint8_t joins_phrase = (byte == UNDERSCORE) & may_be_alphanumeric(before) & may_be_alphanumeric(after)
+    cdef uint8_t joins_acronym = (byte == QUOTATION_MARK) & (before >= FIRST_NON_ASCII) & (after == HEBREW_LEAD)
+    return is_in_run(before, byte, after) | joins_phrase | joins_acronym
+
+
+cdef inline uint8_t may_be_sign(uint8_t byte, uint8_t after) noexcept nogil:
+    """Whether a byte may be part of a hashtag, a user's name or a keycap emoji."""
+    cdef uint8_t starts_keycap = (byte == ASTERISK) & (after >= FIRST_NON_ASCII)
+    return (byte == NUMBER_SIGN) | (byte == AT_SIGN) | (byte == UNDERSCORE) | starts_keycap
 
 
 cdef inline uint64_t pack_bits(const uint8_t* flags, int bit) noexcept nogil:
@@ -73,21 +111,27 @@ cdef inline uint64_t pack_bits(const uint8_t* flags, int bit) noexcept nogil:
     return mask
 
 
-cdef inline uint64_t classify_block(const uint8_t* block, bint whitespace, uint64_t* newlines) noexcept nogil:
+cdef inline uint64_t classify_block(const uint8_t* block, RunKind kind, uint64_t* newlines) noexcept nogil:
     """The mask of a block's bytes that lie in runs. The mask of its newlines goes to `newlines`.
 
-    With `whitespace`, everything but white space lies in a run. One byte on each side of the block is read too.
+    One byte on each side of the block is read too.
     """
     cdef uint8_t flags[BLOCK_BYTES]
     cdef uint8_t newline_flag
     cdef uint8_t any_newline = 0
     cdef int64_t i
-    if whitespace:
+    if kind == ALL_BUT_WHITESPACE:
         for i in range(BLOCK_BYTES):
             flags[i] = is_space(block[i]) ^ 1
-    else:
+    elif kind == WORDS_OF_RULES_1:
         for i in range(BLOCK_BYTES):
             flags[i] = is_in_run(block[i - 1], block[i], block[i + 1])
+    else:
+        for i in range(BLOCK_BYTES):
+            flags[i] = is_in_run_2(block[i - 1], block[i], block[i + 1])
+    if kind == WORDS_AND_SIGNS:
+        for i in range(BLOCK_BYTES):
+            flags[i] |= may_be_sign(block[i], block[i + 1])
     for i in range(BLOCK_BYTES):
         newline_flag = (block[i] == NEWLINE) << NEWLINE_BIT
         flags[i] |= newline_flag

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from ri._native.common.bits cimport lowest_bit
 from ri._native.common.cache cimport prefetch
-from ri._native.text.characters cimport BLOCK_BYTES, FIRST_NON_ASCII, classify_block
+from ri._native.text.characters cimport BLOCK_BYTES, FIRST_NON_ASCII, RunKind, classify_block
 from ri._native.text.strings cimport INLINE_BYTES, Key, Table, find_slot, home_index, id_in_slot, key_of
 from ri._native.text.token_ids cimport BREAK, MAX_WORD_BYTES
 
@@ -23,7 +23,7 @@ cdef enum:
 
 
 cdef struct Rules:
-    bint whitespace  # only white space separates runs
+    RunKind run_kind
     bint all_spellings  # even a run of ASCII is a spelling
     const Table* words
     const Table* spellings
@@ -135,7 +135,7 @@ cdef inline void scan_part(const Rules* rules, const uint8_t* text, Part* part) 
     cdef uint64_t in_run, newlines, block_edges, in_part, edges_up_to_newline  # masks of a block's bytes
 
     while block_start < stop:
-        in_run = classify_block(text + block_start, rules.whitespace, &newlines)
+        in_run = classify_block(text + block_start, rules.run_kind, &newlines)
         if stop - block_start < BLOCK_BYTES:
             in_part = (1ULL << (stop - block_start)) - 1
             in_run &= in_part

@@ -10,7 +10,8 @@ class Scanner:
     def __init__(
         self,
         normalize: Callable[[ndarray, ndarray], bytes],
-        whitespace: bool,
+        kind: str,
+        rules: int,
         lowercase: bool,
         all_spellings: bool,
         locates: bool,

@@ -19,7 +19,18 @@ from libc.string cimport memcpy, memset
 
 from ri._native.common.arrays cimport int64_data, uint8_data, uint32_data
 from ri._native.common.cache cimport prefetch
-from ri._native.text.characters cimport BLOCK_BYTES, NEWLINE, SPACE, copy_text, is_space
+from ri._native.text.characters cimport (
+    ALL_BUT_WHITESPACE,
+    BLOCK_BYTES,
+    NEWLINE,
+    SPACE,
+    WORDS_AND_SIGNS,
+    WORDS_OF_RULES_1,
+    WORDS_OF_RULES_2,
+    RunKind,
+    copy_text,
+    is_space,
+)
 from ri._native.text.runs cimport BATCH_RUNS, SPELLING_FLAG, Miss, Part, Rules, scan_part
 from ri._native.text.strings cimport (
     INLINE_BYTES,
@@ -44,6 +55,14 @@ cdef enum:
     SPACES_AFTER = BLOCK_BYTES + PADDING
 
 cdef uint32_t SKIPPED = BREAK - 1  # among the words of a spelling, one that is too long to get an id
+
+
+cdef RunKind run_kind_of(str kind, int rules):
+    if kind == "whitespace":
+        return ALL_BUT_WHITESPACE
+    if kind == "social":
+        return WORDS_AND_SIGNS
+    return WORDS_OF_RULES_1 if rules == 1 else WORDS_OF_RULES_2
 
 
 cdef class ScanBuffers:
@@ -116,16 +135,16 @@ cdef class Scanner:
     """Turns text into ids of `words`. Documents end in BREAK, and none is empty.
 
     `normalize(data, offsets)` gets the two arrays of some spellings and returns bytes: a line for each
-    spelling, which holds its words with spaces between them. With `whitespace`, only white space separates
-    runs. With `all_spellings`, runs of ASCII go to `normalize` too, with their capitals. With `locates`, a scan
-    also tells where its words are.
+    spelling, which holds its words with spaces between them. `kind` and `rules` are those of a `Tokenizer`.
+    With `all_spellings`, runs of ASCII go to `normalize` too, with their capitals. With `locates`, a scan also tells
+    where its words are.
     """
 
     cdef readonly StringTable words
     cdef readonly int64_t skipped  # the number of runs that were too long to be words
 
     cdef object normalize
-    cdef bint whitespace
+    cdef RunKind run_kind
     cdef bint lowercase_ascii
     cdef bint all_spellings
     cdef bint locates
@@ -139,10 +158,10 @@ cdef class Scanner:
     cdef ScanBuffers buffers
     cdef bint between_documents  # whether the text so far leaves no document unfinished
 
-    def __init__(self, normalize, bint whitespace, bint lowercase, bint all_spellings, bint locates, int threads):
+    def __init__(self, normalize, str kind, int rules, bint lowercase, bint all_spellings, bint locates, int threads):
         self.words = StringTable()
         self.normalize = normalize
-        self.whitespace = whitespace
+        self.run_kind = run_kind_of(kind, rules)
         self.lowercase_ascii = lowercase and not all_spellings
         self.all_spellings = all_spellings
         self.locates = locates
@@ -185,7 +204,7 @@ cdef class Scanner:
     cdef scan_parts(self, const uint8_t* source, int64_t size, uint8_t* text, Part* parts, int64_t part_count):
         """Step 1: copy `source` to `text`, and find the codes and misses of each part of it."""
         cdef Rules rules = Rules(
-            whitespace=self.whitespace,
+            run_kind=self.run_kind,
             all_spellings=self.all_spellings,
             words=&self.words.table,
             spellings=&self.spellings.table,
