@@ -72,7 +72,7 @@ def test_scanner_equals_a_regular_expression(simd, seed, chunk, tmp_path, monkey
     (tmp_path / "a.txt").write_text(text)
 
     alphanumerics = r"[^\W_]+"
-    joiner = r"(?:['-]|(?<=\d)[.,](?=\d))"
+    joiner = r"(?:['_-]|(?<=\d)[.,](?=\d))"
     word = re.compile(f"{alphanumerics}(?:{joiner}{alphanumerics})*")
     words_by_line = [word.findall(line) for line in text.lower().split("\n")]
     expected = [words for words in words_by_line if words]

@@ -13,7 +13,7 @@ CONJUNCTIONS = frozenset({"and", "und", "oder", "sowie", "bzw.", "og", "och", "e
 SHORT_CONJUNCTIONS = frozenset({"or", "nor", "to", "en", "of", "et", "ou"})
 
 # English words that start many compounds, and what makes one word of them all the same, as in "self-ish".
-COMPOUND_STARTS = frozenset("well self half ill cross twenty thirty forty fifty sixty seventy eighty ninety".split())
+COMPOUND_START = "well|self|half|ill|cross|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
 SUFFIX = "ed|es|ings?|ington|ish(?:ly|ness)?|less(?:ly|ness)?|ness(?:es)?|ly|way|roads?|words?"
 INNER_WORDS = frozenset({"a", "and", "by", "de", "in", "of", "on", "the", "to"})  # as in "mother-in-law"
 
@@ -52,4 +52,4 @@ def _is_compound(left_parts: list[str], right_parts: list[str]) -> bool:
         return True
     if len(right_parts) > 1 and right.lower() in INNER_WORDS:
         return True
-    return left.lower() in COMPOUND_STARTS and not re.fullmatch(SUFFIX, right.lower())
+    return bool(re.fullmatch(COMPOUND_START, left.lower())) and not re.fullmatch(SUFFIX, right.lower())

@@ -1,4 +1,4 @@
-"""One spelling for the letters and inner marks that texts write in several ways. Version 2 of the rules added these."""
+"""One spelling for the letters and inner marks that texts write in several ways."""
 
 import re
 import unicodedata

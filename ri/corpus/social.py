@@ -41,7 +41,7 @@ def _sign_pattern() -> re.Pattern[str]:
     after_no_word = rf"(?<![^\W_{UNSPACED_SCRIPTS}])"  # as "C#m" and "me@home" are
     tags = f"{after_no_word}(?:{hashtag}|{name})+"
 
-    may_start_sign = f"(?=[\n0-9#*@\u00a9\u00ae\u203c-\u3299＃＠\U0001f000-\U0001ffff])"  # saves most of the time
+    may_start_sign = "(?=[\n0-9#*@\u00a9\u00ae\u203c-\u3299＃＠\U0001f000-\U0001ffff])"  # saves most of the time
     return re.compile(f"{may_start_sign}(\n|{keycap}|{tags}|{FLAG_LETTER}{{2}}|{emoji})")
 
 

@@ -6,7 +6,8 @@ A change here that changes any token needs a new `tokenizer.RULES`.
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from itertools import compress
 
 lazy from icu4py.breakers import WordBreaker
 
@@ -96,7 +97,7 @@ def remove_typography(text: str) -> str:
 
 
 class Alphabet:
-    """What words are made of: letters, marks, numbers and `extra_letters`, with one of `joiners` between two of those."""
+    """What words are made of: letters, marks, numbers and `extra_letters`. One of `joiners` may stand between two."""
 
     def __init__(self, joiners: str, extra_letters: str = "") -> None:
         self._kept = "\n" + joiners + NUMBER_JOINERS + extra_letters
@@ -146,7 +147,8 @@ def limit_long_runs(text: str) -> str:
 
 
 def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    """A line at a time, since one combining mark makes Python take its slow path for all that it is given."""
+    return "\n".join(map(partial(unicodedata.normalize, "NFC"), text.split("\n")))
 
 
 def nfc_in_stretches(text: str) -> str:
@@ -158,6 +160,15 @@ def nfc_in_stretches(text: str) -> str:
 
 def segment(text: str, alphabet: Alphabet) -> str:
     """Text with spaces between the words of Chinese, Japanese, Thai and the like."""
+    lines = text.split("\n")
+    indices = list(compress(range(len(lines)), map(_compiled(UNSPACED).search, lines)))
+    segmented = _segment_lines("\n".join([lines[index] for index in indices]), alphabet)
+    for index, line in zip(indices, segmented.split("\n"), strict=False):
+        lines[index] = line
+    return "\n".join(lines)
+
+
+def _segment_lines(text: str, alphabet: Alphabet) -> str:
     text = _compiled(SCRIPT_EDGE).sub(" ", text)
     text = alphabet.blank_loose_joiners(text)
     runs = text.replace("\n", " \n ").split(" ")
