@@ -36,8 +36,8 @@ def _unescaped(data: bytes) -> bytes:
 def plain_words(data: bytes) -> bytes:
     """Text without markup, in which the words that a line end has broken are whole again."""
     data = _unescaped(data)  # first, since tags are often escaped too
-    data = hyphens.join_lines(data, choose_joiner)
     data = tags.blank_tags(data)
+    data = hyphens.join_lines(data, choose_joiner)  # before addresses, which a line end may break too
     return addresses.blank_addresses(data)
 
 

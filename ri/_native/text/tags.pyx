@@ -3,10 +3,11 @@
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport strlen
 
-from ri._native.text.characters cimport NEWLINE, SPACE, is_alphanumeric, is_letter, is_space
+from ri._native.text.characters cimport NEWLINE, is_alphanumeric, is_letter, is_space
 from ri._native.text.edits cimport Edits
 
 cdef enum:
+    FILLER = 0x3C  # "<", which ends any word or URL, but is no white space for a hyphen to join across
     NO_TAG = -1
     UNFINISHED = -2  # the text ends before it is clear whether this is a tag
     MAX_QUOTED_BRACKETS = 8  # "<" in the values of one tag; each starts a search of its own, so this bounds the time
@@ -28,7 +29,7 @@ cdef frozenset FLAGS = frozenset(
 
 
 def blank_tags(bytes data):
-    """Text with spaces in place of tags, comments, scripts and style sheets. None goes on beyond a "\\n"."""
+    """Text with FILLER in place of tags, comments, scripts and style sheets. None goes on beyond a "\\n"."""
     cdef Edits edits = Edits(data)
     cdef int64_t[HIDDEN_KINDS] closer_ends = [0, 0, 0]
     cdef int64_t document_end = -1
@@ -41,7 +42,7 @@ def blank_tags(bytes data):
         if stop == NO_TAG or stop > min(document_end, start + MAX_HIDDEN_BYTES):
             stop = end_of_tag(edits, start, document_end, strict=True)
         if stop > start:
-            edits.fill(start, stop, SPACE)
+            edits.fill(start, stop, FILLER)
         start = edits.find(c"<", max(stop, start + 1))
     return edits.result()
 
@@ -61,7 +62,7 @@ def cover_tags(bytes data):
         if hidden_stop <= start + 2 * MAX_HIDDEN_BYTES:  # line ends may still have two bytes
             stop = max(stop, hidden_stop)
         if stop > covered:
-            edits.fill(max(start, covered), stop, c"<")
+            edits.fill(max(start, covered), stop, FILLER)
             covered = stop
         start = edits.find(c"<", start + 1)
     return edits.result()
