@@ -182,6 +182,10 @@ def test_lines_show_the_text_as_written(run, tmp_path):
         assert (found.line, found.text) == (line, "far away <i>caf&eacute;</i> by the har- bour wall")
 
 
+def test_joining_lines_makes_no_tag():
+    assert tokenize('<har\u00ad\nbour x="y z">') == ["harbour", "x", "y", "z"]
+
+
 def test_preparing_keeps_the_length_and_the_ends_of_documents():
     data = random_text(0, 50_000).encode()
     prepared = Tokenizer().prepare(data)
