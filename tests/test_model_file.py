@@ -158,7 +158,7 @@ def test_the_file_and_info_give_every_value_in_force(run, planted, tmp_path):
 
     header, _ = read_members(path)
     assert header["format_version"] == 2
-    assert header["tokenizer"]["rules"] == 1
+    assert header["tokenizer"]["rules"] == 2
     assert None not in header["method"].values()
 
     info = run("info", path).stdout

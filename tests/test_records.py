@@ -218,7 +218,10 @@ def test_a_changed_file_is_read_again_and_outdates_a_selection(speeches):
 def test_standard_input_can_be_selected_from_and_quoted(run, speeches):
     arguments = ["-", "is", "--format", "csv", "--where", "year>2000", "--show", "year,party", "--csv"]
     printed = run("lines", *arguments, input=speeches.read_bytes()).stdout
-    assert printed.splitlines() == ["file,line,year,party,text", "standard input,7,2001,Republican,delta is the last"]
+    assert list(csv.reader(printed.splitlines())) == [
+        ["file", "line", "year", "party", "text"],
+        ["standard input", "7", "2001", "Republican", "delta is the last"],
+    ]
 
 
 def test_embed_has_a_row_for_each_selected_record(space, posts):

@@ -95,7 +95,7 @@ def _roles_of_words(
     stream: TokenStream, min_count: int, connectors: Iterable[str] | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each id, whether the word may be anywhere in a phrase, and whether it may be only inside one."""
-    inner_words, barred_words = function_words_of(stream.tokenizer.language)
+    inner_words, barred_words = function_words_of(stream.tokenizer.language_without_region)
     if connectors is not None:
         barred_words |= inner_words
         inner_words = {word.lower() for word in connectors}

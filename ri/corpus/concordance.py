@@ -66,7 +66,7 @@ def _id_sequences(text: str, encoder: Encoder) -> list[np.ndarray]:
         raise ValueError(f"the words to find must be one string, such as 'civil rights', not {text!r:.60}")
     [spellings] = spellings_of([text], encoder.tokenizer)
     spellings |= {(PHRASE_JOINER.join(words),) for words in spellings}
-    spellings |= {(text,), (encoder.tokenizer.query(text),)}
+    spellings |= {(text,), (encoder.tokenizer.as_one_word(text),)}
     return [encoder.add_words(words) for words in spellings]
 
 

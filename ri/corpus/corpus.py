@@ -66,14 +66,18 @@ class Corpus:
     exclude : str or list of str, optional
         Glob patterns for the files, folders and members of archives to leave out, such as ``"*.pdf"`` or
         ``"drafts"``. A pattern fits the end of a path, in upper or lower case.
-    tokenizer : {"words", "whitespace"} or callable, default "words"
-        ``"words"`` takes runs of letters, marks and numbers. One apostrophe or hyphen joins two of them, as does
-        one point or comma between digits. ``"whitespace"`` splits at white space only. A function gets each
-        document's text, in NFC and lower-cased unless ``lowercase`` is false, and returns its tokens.
+    tokenizer : {"words", "social", "whitespace"} or callable, default "words"
+        ``"words"`` takes runs of letters, marks and numbers. One apostrophe, hyphen or underscore joins two of them,
+        as does one point or comma between digits. It drops tags, URLs and e-mail addresses, decodes character
+        references, and joins words broken at a line end. ``"social"`` also keeps #hashtags, @names and emoji.
+        ``"whitespace"`` splits at white space only. A function gets each document's text, in NFC and lower-cased
+        unless ``lowercase`` is false, and returns its tokens.
     lowercase : bool, default True
         Whether to lower-case the text.
     language : str, optional
-        A language code. With ``"tr"`` or ``"az"``, the small letter of I is dotless.
+        A language code. With ``"fr"``, ``"it"`` or ``"ca"``, an elided word stands alone, so l'eau counts for eau.
+        With ``"tr"`` or ``"az"``, the small letter of I is dotless. It also chooses the function words of
+        `find_phrases`.
     lemmas : bool, default False
         In CoNLL-U, whether to read lemmas in place of forms.
     pos : bool, default False
@@ -203,7 +207,7 @@ class Corpus:
 
         Parameters
         ----------
-        **conditions
+        **conditions : value, collection or callable
             For each field a value, a collection of values such as a list or a ``range``, or a function that
             tells whether a value passes. ``None`` stands for a missing value, which no function gets. A field
             of dates can be selected by a year, or by a month such as ``"2020-03"``.

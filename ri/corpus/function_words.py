@@ -3,7 +3,6 @@
 A *connector* may stand inside a phrase, as in "bank of england". The other function words are in no phrase.
 """
 
-import re
 from typing import NamedTuple
 
 
@@ -83,8 +82,7 @@ FUNCTION_WORDS_OF_LANGUAGE = {
 }
 
 
-def function_words_of(language: str | None) -> tuple[set[str], set[str]]:
+def function_words_of(language: str) -> tuple[set[str], set[str]]:
     """The connectors and the other function words of a language, if they are listed. Without one, it is English."""
-    without_region = re.split("[-_]", (language or "en").lower())[0]
-    words = FUNCTION_WORDS_OF_LANGUAGE.get(without_region, FunctionWords("", ""))
+    words = FUNCTION_WORDS_OF_LANGUAGE.get(language or "en", FunctionWords("", ""))
     return set(words.connectors.split()), set(words.others.split())

@@ -149,19 +149,19 @@ class Tokenizer:
         return self.rules >= 2 and self.kind in ("words", "social")
 
     @property
-    def _language_without_region(self) -> str:
+    def language_without_region(self) -> str:
         return re.split("[-_]", self.language.lower())[0] if self.language else ""
 
     @property
     def _is_turkic(self) -> bool:
-        return self._language_without_region in TURKIC_LANGUAGES
+        return self.language_without_region in TURKIC_LANGUAGES
 
     @property
     def _has_elision(self) -> bool:
-        return self._follows_rules_2 and self._language_without_region in elision.ELISION_OF_LANGUAGE
+        return self._follows_rules_2 and self.language_without_region in elision.ELISION_OF_LANGUAGE
 
     def _separate_elisions(self, text: str) -> str:
-        return elision.separate(text, self._language_without_region)
+        return elision.separate(text, self.language_without_region)
 
     def _normalize_spellings(self, data: np.ndarray, offsets: np.ndarray) -> bytes:
         """For the scanner: a line for each spelling, which holds its words with spaces between them."""
