@@ -1,0 +1,161 @@
+"""Splitting the lines of a CSV file into rows, and noticing quotation marks that were not meant to enclose a cell.
+
+Many tab-separated files use no quoting, so a text may just start with a quotation mark. Read as CSV, it would swallow
+all the rows up to the next one. That can first happen anywhere in a file, so every record is watched for it.
+"""
+
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from ri.corpus.delimited import ParseError, strict_reader
+from ri.corpus.table_options import TableOptions
+from ri.corpus.tables.header import cells_under, shape_of, usual_shape
+from ri.corpus.tables.layout import TAB, Layout, with_doubled_quotes
+
+CELL_WITH_DOUBLED_QUOTE = re.compile(r'[\t\n]"[^"\t\n]*""[^\t]*"[\t\r\n]')
+AS_LETTERS = "quoting=False or --no-quoting"
+AS_QUOTING = "quoting=True or --quoting"
+
+type Batch = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts, and its cells
+
+
+class Splitter:
+    """The rows of a file, a batch at a time."""
+
+    def __init__(
+        self, batches: Iterator[list[str]], line: int, layout: Layout, width: int, name: str, options: TableOptions
+    ) -> None:
+        """The batches start on `line`, and a whole row has `width` cells."""
+        self._batches = batches
+        self._pending = next(batches)  # lines that have been fetched, and not split
+        self._line = line  # the number of the first of those
+        self._dialect = layout.dialect
+        self._width = width
+        self._name = name
+        self._options = options
+
+        self._fewest_cells = max(2, min((len(cells) for _, cells in layout.rows), default=width))
+        shapes = {index: usual_shape(cells_under(layout.rows, index)) for index in range(width)}
+        self._shapes = {index: shape for index, shape in shapes.items() if shape}  # of the columns of numbers
+        self._is_tsv = layout.dialect.delimiter == TAB
+        self._may_be_from_r = layout.header is not None and self._pending[0].startswith('"')
+        self._has_backslashes = False
+        self._has_shown_quoting = self._may_be_from_r  # by a cell that a writer must have enclosed
+
+    def __iter__(self) -> Iterator[Batch]:
+        while self._pending or self._fetch():
+            rows = self._split_at_once()
+            if rows is None:
+                yield self._split_one_by_one()
+            else:
+                lines = range(self._line, self._line + len(rows))
+                self._advance(len(rows))
+                yield lines, rows
+
+    def _fetch(self) -> list[str]:
+        """Add some lines to the pending ones, and return them. There are none at the end of the file."""
+        batch = next(self._batches, [])
+        if self._has_backslashes:
+            batch = list(map(with_doubled_quotes, batch))
+        self._pending += batch
+        return batch
+
+    def _advance(self, line_count: int) -> None:
+        """Go past some lines that have been split."""
+        if self._is_tsv and self._dialect.quoted and not self._has_shown_quoting:
+            text = "".join(["\n", *self._pending[:line_count]])
+            self._has_shown_quoting = '""' in text and CELL_WITH_DOUBLED_QUOTE.search(text) is not None
+        del self._pending[:line_count]
+        self._line += line_count
+
+    def _split_at_once(self) -> list[list[str]] | None:
+        """The rows of the pending lines, if each is one row and needs no closer look."""
+        try:
+            rows = list(strict_reader(self._pending, self._dialect))
+        except ParseError:
+            return None
+        if len(rows) < len(self._pending):
+            return None
+        may_have_merged_cells = self._is_tsv and self._dialect.quoted and min(map(len, rows)) < self._width
+        return None if may_have_merged_cells else rows
+
+    def _split_one_by_one(self) -> Batch:
+        """The rows that start in the pending lines, or those before a record that changes the dialect."""
+        line_count = len(self._pending)
+        more_lines = chain.from_iterable(iter(self._fetch, []))
+        reader = strict_reader(chain(self._pending.copy(), more_lines), self._dialect)
+        lines: list[int] = []
+        rows: list[list[str]] = []
+        start = 0
+        while start < line_count:
+            try:
+                cells = next(reader)
+            except ParseError as error:
+                self._advance(start)
+                self._mend_malformed(error, reader.line_num - start)
+                return lines, rows
+            stop = reader.line_num
+            if (stop - start > 1 or len(cells) < self._width) and self._has_merged(cells, self._pending[start:stop]):
+                self._advance(start)
+                self._mend_merged(stop - start)
+                return lines, rows
+            lines.append(self._line + start)
+            rows.append(cells)
+            self._has_shown_quoting |= stop - start > 1
+            start = stop
+        self._advance(start)
+        return lines, rows
+
+    def _has_merged(self, cells: list[str], lines: list[str]) -> bool:
+        """Whether the lines of one record are whole rows if quotation marks are letters like any other."""
+        delimiter = self._dialect.delimiter
+        assert delimiter is not None
+        if self._options.quoting is not None or not self._dialect.quoted:
+            return False
+        if not any(delimiter in cell for cell in cells):
+            return False
+        if not self._is_tsv and (len(lines) == 1 or not self._shapes):  # prose has commas, so it takes more to tell
+            return False
+        return all(self._is_whole_row(line.split(delimiter)) for line in lines if not line.isspace())
+
+    def _is_whole_row(self, cells: list[str]) -> bool:
+        is_indented_line = not cells[0].strip()
+        if is_indented_line or not self._fewest_cells <= len(cells) <= self._width:
+            return False
+        shaped = [index for index in self._shapes if index < len(cells) and cells[index].strip()]
+        return not shaped or any(shape_of(cells[index]) is not None for index in shaped)
+
+    @property
+    def _may_stop_quoting(self) -> bool:
+        return self._is_tsv and self._options.quoting is None and not self._has_shown_quoting
+
+    def _mend_malformed(self, error: Exception, line_count: int) -> None:
+        """Change to a dialect that can read the first pending record."""
+        if self._may_be_from_r and not self._has_backslashes and '\\"' in "".join(self._pending[:line_count]):
+            self._has_backslashes = True
+            self._pending = list(map(with_doubled_quotes, self._pending))
+        elif self._may_stop_quoting:
+            self._dialect = self._dialect._replace(quoted=False)
+        else:
+            advice = "check the quotation marks of this record"
+            if not self._has_shown_quoting:
+                advice = self._options.advice(advice, f"pass {AS_LETTERS} if they enclose no cell of this file")
+            raise ValueError(f"{self._name}, line {self._line}: {error}; {advice}")
+
+    def _mend_merged(self, line_count: int) -> None:
+        """Read the first pending record, which has swallowed cells or rows, without quoting."""
+        problem = (
+            f"{self._name}, line {self._line}: a quotation mark opens here and closes on line "
+            f"{self._line + line_count - 1}, around what look like other {'rows' if line_count > 1 else 'cells'}"
+        )
+        if not self._may_stop_quoting:
+            by_option = f"pass {AS_LETTERS} if no cell of this file is enclosed, or {AS_QUOTING} if this is one cell"
+            raise ValueError(f"{problem}; {self._options.advice('take the two marks out', by_option)}")
+        self._dialect = self._dialect._replace(quoted=False)
+        if self._options.can_be_set:
+            warnings.warn(
+                f"{problem}, and they are read as such; pass {AS_LETTERS} to say so, or {AS_QUOTING} for one cell",
+                stacklevel=1,
+            )

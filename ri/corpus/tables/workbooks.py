@@ -1,0 +1,48 @@
+"""Excel workbooks, through python-calamine. Each sheet is a table."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+from ri.corpus.delimited import SAMPLE_LINES, count_filled
+from ri.corpus.table_options import TableOptions
+from ri.corpus.tables.blocks import ROWS_PER_BLOCK, Block, Parts, with_part_names
+from ri.corpus.tables.cells import Grid
+from ri.corpus.tables.header import find_header
+from ri.corpus.tables.libraries import import_from_extra, seekable
+
+
+def read_workbook(file: IO[bytes], name: str, options: TableOptions) -> Parts:
+    calamine = import_from_extra("python_calamine")
+    try:
+        with calamine.CalamineWorkbook.from_filelike(seekable(file)) as workbook:
+            titles = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+            sheets = [workbook.get_sheet_by_name(title) for title in titles]
+    except calamine.CalamineError as error:
+        raise ValueError(
+            f"{name} is not an Excel workbook, is damaged or has a password ({error}); save it again as .xlsx"
+        ) from None
+    parts = {sheet.name: _blocks(sheet, name, options) for sheet in sheets if sheet.start is not None}
+    return with_part_names(parts, "sheet")
+
+
+def _cell_text(value: Any) -> str:
+    """A workbook has every number as a float."""
+    return str(value).removesuffix(".0") if type(value) is float else str(value)
+
+
+def _blocks(sheet: Any, name: str, options: TableOptions) -> Iterator[Block]:
+    rows = [list(map(_cell_text, values)) for values in sheet.to_python()]
+    rows_above, _ = sheet.start
+    numbers = range(rows_above + 1, rows_above + 1 + len(rows))
+    filled = ((number, cells) for number, cells in zip(numbers, rows, strict=True) if count_filled(cells))
+    sample = list(islice(filled, SAMPLE_LINES))
+    if not sample:
+        return
+    header = None if options.header is False else find_header(sample, options)
+    grid = Grid(name, header, header.cells if header else [""] * len(rows[0]), options)
+    top = numbers.index(header.line) + 1 if header else 0
+    for start in range(top, len(rows), ROWS_PER_BLOCK):
+        stop = start + ROWS_PER_BLOCK
+        if block := grid.block(numbers[start:stop], rows[start:stop], one_line=True):
+            yield block
