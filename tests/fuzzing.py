@@ -61,7 +61,17 @@ TREEBANK_LINES = [
 VALID_INPUTS = {
     "txt": ["Don't re-read 3.14, café!\n\n我们学习 ภาษาไทย İ हिन्दी\r\nthe end the end"],
     "csv": ['title\n\nid,body\n1,"a b, c"\n2,d e f\n', "a;b\n1;x y\n2;z w\n"],
-    "jsonl": ['{"id": 1, "text": "a b \\u00e9"}\n{"text": "c d"}\n'],
+    "tsv": ['id\tbody\n1\t"a b\n2\tc d"\n3\te f\n', '"n"\t"body"\n"1"\t7\t"a \\"b\\"\nc"\n"2"\t8\t"d e"\n'],
+    "jsonl": [
+        '{"id": 1, "text": "a b \\u00e9"}\n{"text": "c d"}\n',
+        '{"data": {"text": "a b"}, "tags": ["a", "b"]}\n{"data": null}\n',
+    ],
+    "json": [
+        '[\n{"id": 1, "text": "a b"},\n{"id": 2, "text": "c d"}\n]',
+        '{"n": 2, "sets": {"one": [{"text": "a b"}], "two": ["c d"]}}',
+        '{"id": {"0": 1, "1": 2}, "text": {"0": "a b", "1": "c d"}}',
+        '{"x": {"text": "a b"}, "y": {"text": "c d"}}',
+    ],
     "conllu": ["".join(TREEBANK_LINES)],
     "vec": ["2 3\na 1 2 3\nb c 0.5 -1e3 2\n", "a 1.0 2.0\nb 3.0 4.0\n", "2 2\na \0\0\0?\0\0\0@\nb \0\0\0A\0\0\0?"],
     "test": [

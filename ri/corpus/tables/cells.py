@@ -21,14 +21,13 @@ class Grid:
         self._unnamed = {self._names[index] for index in range(self.width) if header and not headings[index].strip()}
         self._doubt = header.doubt(name) if header and options.header is None else None
 
-    def block(self, lines: Sequence[int], rows: list[list[str]], one_line: bool) -> Block | None:
-        """The block of some rows, unless none of them is a record."""
+    def block(self, lines: Sequence[int], rows: list[list[str]], one_line: bool) -> Block:
+        """The block of those rows that are records, which may be none."""
         short_rows: list[Row] = []
         if set(map(len, rows)) != {self.width} or self._header_cells in rows:
             lines, rows, short_rows = self._regular(lines, rows)
-        if not rows:
-            return None
-        columns = dict(zip(self._names, zip(*rows, strict=True), strict=True))
+        cells_by_column = zip(*rows, strict=True) if rows else [()] * self.width
+        columns = dict(zip(self._names, cells_by_column, strict=True))
         for heading in self._unnamed:
             if not any(columns[heading]) and len(columns) > 1:  # spreadsheets save empty columns beside a table
                 del columns[heading]

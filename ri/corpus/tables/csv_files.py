@@ -47,8 +47,7 @@ def _blocks(batches: Iterator[list[str]], name: str, options: TableOptions, tabs
             lines = lines[1:]
             rows = rows[1:]
             is_at_header = False
-        if block := grid.block(lines, rows, one_line=False):
-            yield block
+        yield grid.block(lines, rows, one_line=False)
 
 
 def _has_row_names(layout: Layout, lines: list[str]) -> bool:

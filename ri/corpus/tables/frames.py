@@ -6,6 +6,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+from ri.corpus.fields import as_text
 from ri.corpus.rows import IN_MEMORY
 from ri.corpus.tables.blocks import Block, distinct_names, flat_block
 
@@ -53,7 +54,7 @@ def _heading(label: Any) -> str:
     """pandas takes anything for a name, and a tuple for one of several levels."""
     if isinstance(label, tuple):
         return ".".join(str(level) for level in label if level != "")
-    return str(label)
+    return as_text(label)
 
 
 def _values(column: nw.Series) -> list[Any]:

@@ -74,7 +74,7 @@ class Header:
         filled = [cell for cell in self.cells if cell]
         return filled == [str(number) for number in range(len(filled))]
 
-    @property
+    @cached_property
     def is_evident(self) -> bool:
         """Whether its words, or their being unlike the values beneath them, show that it is a header."""
         if True in self._fits_of_cells:  # years may be headings
@@ -83,11 +83,18 @@ class Header:
         has_sentence = any(is_prose(cell) and cell.rstrip().endswith((".", "!")) for cell in self.cells)
         return not has_sentence and (self.has_usual_names or False in self._fits_of_cells)
 
+    @property
+    def is_like_a_record(self) -> bool:
+        """Whether it has prose above prose, or a cell that could be one of the values beneath it."""
+        has_text = any(is_prose(cell) and (not values or holds_prose(values)) for cell, values in self._columns)
+        return has_text or True in self._fits_of_cells or not could_be_headings(self.cells)
+
     def names(self, column: str) -> bool:
         """Whether a cell is this name, and not by chance, as an id 2 or a label "comment" would be."""
         return any(
-            _is_same_name(heading, column) and (self._is_numbered or _fits(heading, values) is not True)
+            self._is_numbered or _fits(heading, values) is not True
             for heading, values in self._columns
+            if _is_same_name(heading, column) and values
         )
 
     def doubt(self, name: str) -> str | None:
@@ -98,10 +105,7 @@ class Header:
                 f"{name}: the header could be line {self.line} or line {line}; pass column={heading!r} or "
                 f"--column {shlex.quote(heading)} for line {line}, or header=True or --header for line {self.line}"
             )
-        is_text = any(map(is_prose, self.cells)) and not self.rows
-        has_text = any(is_prose(heading) and holds_prose(values) for heading, values in self._columns)
-        is_like_a_row = is_text or has_text or True in self._fits_of_cells or not could_be_headings(self.cells)
-        if self.is_evident or not is_like_a_row:
+        if self.is_evident or not self.is_like_a_record:
             return None
         return (
             f"{name}, line {self.line}: this looks like a record, so the header is missing; add a line that names "
@@ -115,7 +119,7 @@ class Header:
         for place, (line, cells) in enumerate(self.rows[:MOST_TITLE_ROWS]):
             for index, cell in enumerate(cells):
                 beneath = cells_under(self.rows[place + 1 :], index)
-                is_name = is_text_name(cell) and not is_prose(cell) and cell not in beneath
+                is_name = is_text_name(cell) and cell not in beneath and (len(cells) > 1 or not is_prose(cell))
                 if is_name and holds_prose(beneath) and Header(self.rows, place).is_evident:
                     return line, cell
         return None
@@ -144,15 +148,18 @@ def find_header(rows: Sequence[Row], options: TableOptions) -> Header:
         return Header(rows, next((index for index in named if index in full), named[0]))
 
     header = Header(rows, full[0])
-    if header.is_evident and full[0] < HEADER_SEARCH_ROWS and header.has_usual_names:
+    if header.is_evident and header.has_usual_names and full[0] < HEADER_SEARCH_ROWS:
         return header
+
     # A header may be wider or narrower than most rows, or leave columns unnamed.
+    is_record = full[0] >= HEADER_SEARCH_ROWS or (header.is_like_a_record and not header.is_evident)
     for index, (_, cells) in enumerate(rows[: full[0]]):
-        is_title = count_filled(cells) == 1 and bool(cells[0].strip())
-        if is_title and not (len(cells) >= width - 1 and is_text_name(cells[0])):
-            continue
         upper = Header(rows, index)
-        if upper.is_evident if header.is_evident else len(cells) >= width - 1 or upper.has_usual_names:
+        is_title = (count_filled(cells) == 1 and bool(cells[0].strip())) or any(map(is_prose, cells))
+        if upper.has_usual_names and not is_title:
+            return upper
+        could_be_header = upper.has_usual_names or not (is_title or upper.is_like_a_record)
+        if is_record and len(cells) >= width - 1 and could_be_header:
             return upper
     return header
 

@@ -11,7 +11,7 @@ from ri.corpus.tables.prose import is_prose
 TAB = "\t"
 DELIMITERS = (",", ";", TAB, "|")  # of two that fit equally well, the earlier wins
 
-# A dialect's fit is the share of rows that are as wide as the header, plus these.
+# A dialect's fit is about its share of regular rows, plus these.
 SEVERAL_COLUMNS_BONUS = 0.3  # since a wrong delimiter gives one column, which is perfectly regular
 EVIDENT_HEADER_BONUS = 1
 NAMED_COLUMN_BONUS = 2
@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     dialect: Dialect
     header: Header | None
     rows: list[Row]
+    regular_share: float  # of the rows that have the table's width
     fit: float
 
     @property
@@ -40,8 +41,17 @@ def guess_layout(lines: list[str], options: TableOptions, tabs: bool) -> Layout:
         delimiters = [options.delimiter]
     else:
         delimiters = list(dict.fromkeys([TAB, *DELIMITERS] if tabs else DELIMITERS))
-    layouts = [layout for delimiter in delimiters for layout in _layouts_with(delimiter, lines, options, tabs)]
-    return max(layouts, key=attrgetter("fit"))
+    layouts = [_layout_with(delimiter, lines, options, tabs) for delimiter in delimiters]
+    best = max(layouts, key=attrgetter("fit"))
+    if best.width > 1:
+        return best
+
+    # One column may be the result of a faulty quotation mark. Then reading meets the fault, and names its line.
+    for delimiter, layout in zip(delimiters, layouts, strict=True):
+        if layout.fit == NO_FIT:
+            despite_fault = _layout(layout.dialect, _split(lines, Dialect(delimiter, quoted=False)), options)
+            best = max(best, despite_fault, key=attrgetter("fit"))
+    return best
 
 
 def with_doubled_quotes(line: str) -> str:
@@ -49,20 +59,21 @@ def with_doubled_quotes(line: str) -> str:
     return line.replace('\\"', '""')
 
 
-def _layouts_with(delimiter: str, lines: list[str], options: TableOptions, tabs: bool) -> list[Layout]:
-    quoted = Dialect(delimiter)
-    literal = Dialect(delimiter, quoted=False)
-    if options.quoting is False:
-        return [_layout(literal, _split(lines, literal), options)]
+def _layout_with(delimiter: str, lines: list[str], options: TableOptions, tabs: bool) -> Layout:
+    dialect = Dialect(delimiter, quoted=options.quoting is not False)
+    rows = _split(lines, dialect)
+    starts_enclosed = lines[0].startswith('"') and options.header is not False
+    if rows is None and starts_enclosed:
+        rows = _split(list(map(with_doubled_quotes, lines)), dialect)
+    layout = _layout(dialect, rows, options)
 
-    rows = _split(lines, quoted)
-    if rows is None and lines[0].startswith('"'):
-        rows = _split(list(map(with_doubled_quotes, lines)), quoted)
-    if tabs and delimiter == TAB and options.quoting is None:  # such files often use no quoting
-        return [_layout(quoted, rows, options), _layout(literal, _split(lines, literal), options)]
-    if rows is None:  # if this is the delimiter, reading the file meets the fault and names its line
-        rows = _split(lines, literal)
-    return [_layout(quoted, rows, options)]
+    is_quoting_clear = options.quoting is not None or (starts_enclosed and rows is not None)
+    if tabs and delimiter == TAB and not is_quoting_clear:  # such files often use no quoting
+        dialect = Dialect(TAB, quoted=False)
+        literal = _layout(dialect, _split(lines, dialect), options)
+        if literal.fit >= layout.fit and literal.regular_share > layout.regular_share:
+            return literal
+    return layout
 
 
 def _split(lines: list[str], dialect: Dialect) -> list[Row] | None:
@@ -86,37 +97,26 @@ def _split(lines: list[str], dialect: Dialect) -> list[Row] | None:
 
 def _layout(dialect: Dialect, rows: list[Row] | None, options: TableOptions) -> Layout:
     if not rows:
-        return Layout(dialect, None, [], NO_FIT)
+        return Layout(dialect, None, [], 0, NO_FIT)
     if options.header is False:
-        return Layout(dialect, None, rows, _fit_without_header(rows))
+        widths = [len(cells) for _, cells in rows]
+        width = usual_width(rows)
+        share = widths.count(width) / len(rows)
+        # A delimiter that every row has is no accident, even if some have it too often.
+        bonus = SEVERAL_COLUMNS_BONUS if 1 in widths else UNBROKEN_DELIMITER_BONUS
+        return Layout(dialect, None, rows, share, share + bonus if width > 1 else share)
+
     header = find_header(rows, options)
-    return Layout(dialect, header, header.rows, _fit(header, rows, options))
-
-
-def _fit(header: Header, rows: list[Row], options: TableOptions) -> float:
-    """How much some rows look like a table with this header."""
-    width = len(header.cells)
     widths = [len(cells) for line, cells in rows if line >= header.line]
-    regular_count = widths.count(width)
-    bonus = 0.0
-    if width > 1 and could_be_headings(header.cells):
-        bonus += SEVERAL_COLUMNS_BONUS
-    is_split = 2 * widths.count(1) < len(widths)
-    if is_split and width > 1 and not any(map(is_prose, header.cells)):  # so the rows may be ragged, or faulty
-        regular_count = len(widths) - widths.count(1)
-    is_evident = (is_split or width == 1) and header.is_evident and (width > 1 or header.has_usual_names)
+    share = widths.count(len(header.cells)) / len(rows)
+    is_split = len(header.cells) > 1 and 2 * widths.count(1) < len(widths)
+    fit = share
+    if is_split and not any(map(is_prose, header.cells)):  # under such names, rows may be ragged or faulty
+        fit = (len(widths) - widths.count(1)) / len(rows)
+    if len(header.cells) > 1 and could_be_headings(header.cells):
+        fit += SEVERAL_COLUMNS_BONUS
     if rows_naming(rows, options):
-        bonus += NAMED_COLUMN_BONUS
-    elif is_evident:
-        bonus += EVIDENT_HEADER_BONUS
-    return regular_count / len(rows) + bonus
-
-
-def _fit_without_header(rows: list[Row]) -> float:
-    """A delimiter that every row has is no accident, even if some have it too often."""
-    widths = [len(cells) for _, cells in rows]
-    width = usual_width(rows)
-    regular_share = widths.count(width) / len(rows)
-    if width == 1:
-        return regular_share
-    return regular_share + (SEVERAL_COLUMNS_BONUS if 1 in widths else UNBROKEN_DELIMITER_BONUS)
+        fit += NAMED_COLUMN_BONUS
+    elif header.is_evident and (is_split or (len(header.cells) == 1 and header.has_usual_names)):
+        fit += EVIDENT_HEADER_BONUS
+    return Layout(dialect, header, header.rows, share, fit)

@@ -16,6 +16,8 @@ TEXT_NAMES = frozenset(
     """abstract answer article body comment content description document lyrics message paragraph passage post response
     review sentence speech text token transcript tweet utterance word""".split()  # noqa: SIM905
 )
+MOST_WORDS_IN_NAME = 2
+DELIMITER = re.compile(r"[,;|\t]")  # in a heading, it shows that the line was not split
 WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+")  # as in full_text, fullText and "Full text"
 
 
@@ -57,4 +59,4 @@ def _is_text_word(word: str) -> bool:
 def is_text_name(heading: str) -> bool:
     """Whether a heading is a usual one for texts, such as "body", "Review text" or "data.full_text"."""
     words = WORD_OF_A_NAME.findall(heading.rpartition(".")[2])
-    return 0 < len(words) <= 2 and _is_text_word(words[-1])
+    return 0 < len(words) <= MOST_WORDS_IN_NAME and _is_text_word(words[-1]) and not DELIMITER.search(heading)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -34,10 +34,12 @@ def rows_with_text(parts: Parts, options: TableOptions) -> Iterator[Rows]:
 
 
 def _first_blocks(blocks: Iterator[Block]) -> list[Block]:
+    """Enough blocks to choose the text by. A table without records has none."""
     head = []
-    for block in islice(blocks, MOST_SAMPLED_BLOCKS):
-        head.append(block)
-        if sum(len(each.lines) for each in head) >= SAMPLE_LINES:
+    for block in blocks:
+        if block.lines or block.doubt:
+            head.append(block)
+        if len(head) == MOST_SAMPLED_BLOCKS or sum(len(each.lines) for each in head) >= SAMPLE_LINES:
             break
     return head
 
@@ -153,6 +155,8 @@ def _rows_of(blocks: Iterator[Block], heading: str, is_named: bool) -> Iterator[
     has_warned = False
     joins_lists = None
     for block in blocks:
+        if not block.lines:
+            continue
         gap = None if has_warned else block.find_gap(heading)
         if gap is not None:
             if gap.is_malformed or not is_named:

@@ -17,7 +17,7 @@ def read_workbook(file: IO[bytes], name: str, options: TableOptions) -> Parts:
     try:
         with calamine.CalamineWorkbook.from_filelike(seekable(file)) as workbook:
             titles = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-            sheets = [workbook.get_sheet_by_name(title) for title in titles]
+            sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
     except calamine.CalamineError as error:
         raise ValueError(
             f"{name} is not an Excel workbook, is damaged or has a password ({error}); save it again as .xlsx"
@@ -42,7 +42,6 @@ def _blocks(sheet: Any, name: str, options: TableOptions) -> Iterator[Block]:
     header = None if options.header is False else find_header(sample, options)
     grid = Grid(name, header, header.cells if header else [""] * len(rows[0]), options)
     top = numbers.index(header.line) + 1 if header else 0
-    for start in range(top, len(rows), ROWS_PER_BLOCK):
+    for start in range(top, len(rows) + 1, ROWS_PER_BLOCK):  # a header alone gives a block too, as it may be a record
         stop = start + ROWS_PER_BLOCK
-        if block := grid.block(numbers[start:stop], rows[start:stop], one_line=True):
-            yield block
+        yield grid.block(numbers[start:stop], rows[start:stop], one_line=True)
