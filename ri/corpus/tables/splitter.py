@@ -125,7 +125,7 @@ class Splitter:
         if is_indented_line or not self._fewest_cells <= len(cells) <= self._width:
             return False
         shaped = [index for index in self._shapes if index < len(cells) and cells[index].strip()]
-        return not shaped or any(shape_of(cells[index]) is not None for index in shaped)
+        return not shaped or any(shape_of(cells[index]) == self._shapes[index] for index in shaped)
 
     @property
     def _may_stop_quoting(self) -> bool:
