@@ -12,9 +12,12 @@ from ri.corpus.tables.header import Header
 class Grid:
     """The columns of one table. Without a header, they are named "1", "2" and so on."""
 
-    def __init__(self, name: str, header: Header | None, headings: list[str], options: TableOptions) -> None:
+    def __init__(
+        self, name: str, header: Header | None, headings: list[str], options: TableOptions, advice: str = ""
+    ) -> None:
+        """`advice` is for a row that has too many cells, or too few."""
         self.width = len(headings)
-        self.advice = ""  # for a row that has too many cells, or too few
+        self._advice = advice
         self._name = name
         self._header_cells = header.cells if header else None
         self._names = distinct_names(headings)
@@ -51,7 +54,7 @@ class Grid:
                 continue
             if len(cells) > self.width:
                 if count_filled(cells[self.width :]):
-                    raise ValueError(f"{self._wrong_width(line, cells)}; {self.advice}")
+                    raise ValueError(f"{self._wrong_width(line, cells)}; {self._advice}")
                 cells = cells[: self.width]
             elif len(cells) < self.width:
                 if count_filled(cells):
@@ -67,7 +70,7 @@ class Grid:
         index = self._names.index(heading)
         for line, cells in short_rows:
             if len(cells) <= index:
-                return Gap(self._wrong_width(line, cells), self.advice, is_malformed=True)
+                return Gap(self._wrong_width(line, cells), self._advice, is_malformed=True)
         return None
 
     def _wrong_width(self, line: int, cells: list[str]) -> str:

@@ -36,8 +36,7 @@ def _blocks(batches: Iterator[list[str]], name: str, options: TableOptions, tabs
     headings = header.cells if header else [""] * layout.width
     if _has_row_names(layout, head):
         headings = ["", *headings]
-    grid = Grid(name, header, headings, options)
-    grid.advice = _advice_on_width(layout, options)
+    grid = Grid(name, header, headings, options, _advice_on_width(layout, options))
 
     first_line = header.line if header else 1
     splitter = Splitter(chain([head[first_line - 1 :]], batches), first_line, layout, grid.width, name, options)
@@ -59,7 +58,7 @@ def _has_row_names(layout: Layout, lines: list[str]) -> bool:
     is_padded = not any(cells[-1].strip() for cells in rows)
     if is_padded or len(set(names)) < len(names):
         return False
-    # Otherwise it may be that each text has one delimiter.
+    # It takes a sign of R to rule out that each text just has one delimiter in it.
     if all(lines[line - 1].startswith('"') for line, _ in layout.rows):
         return True
     return layout.dialect.delimiter == TAB and all(map(str.isdigit, names))
@@ -67,9 +66,9 @@ def _has_row_names(layout: Layout, lines: list[str]) -> bool:
 
 def _advice_on_width(layout: Layout, options: TableOptions) -> str:
     delimiter = layout.dialect.delimiter
-    advice = f"put quotation marks around text that contains {delimiter!r} or line breaks"
     if not layout.dialect.quoted:
         return f"take each {delimiter!r} and line break out of the texts"
+    advice = f"put quotation marks around text that contains {delimiter!r} or line breaks"
     if layout.width == 1 and delimiter != TAB:
         return options.advice(advice, "pass delimiter='tab' or --delimiter tab if each line is one text")
     return advice
