@@ -363,9 +363,10 @@ def test_all_the_sheets_of_a_workbook_are_read(tmp_path):
     assert list(corpus.where(sheet="autumn", day="2020-09").tokens()) == [["a", "b"]]
 
 
-@pytest.mark.parametrize("about", [[["About"], ["Gathered by post"]], [["Gathered by post"]]])
-def test_no_sheet_is_left_out_in_silence(about):
-    content = as_workbook(about=about, data=[HEADER, *ROWS])
+def test_no_sheet_is_left_out_in_silence():
+    with pytest.warns(UserWarning, match="left out 'about'"):
+        assert texts_of("xlsx", as_workbook(about=[["Gathered by post"]], data=[HEADER, *ROWS])) == TEXTS
+    content = as_workbook(about=[["About"], ["Gathered by post"]], data=[HEADER, *ROWS])
     with pytest.raises(ValueError, match=r"several columns hold text: .*'body'; choose with column="):
         texts_of("xlsx", content)
     with pytest.warns(UserWarning, match="left out 'about'"):

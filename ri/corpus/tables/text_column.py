@@ -123,6 +123,8 @@ def _may_hold_text(heading: str, values: Sequence[Any], is_unnamed: bool) -> boo
 
 def _likely(block: Block) -> list[str]:
     """The headings of the columns that could be the text. It is clear which is meant if there is just one."""
+    if block.doubt:  # a sheet of notes beside one with a header
+        return []
     if len(block.columns) == 1:
         return list(block.columns)
     samples = {heading: values[:SAMPLE_LINES] for heading, values in block.columns.items()}
