@@ -44,14 +44,17 @@ class Corpus:
         tokens as they stand, and None or NaN is an empty text. Files may be compressed. A generator or
         standard input can be read once.
     column : str, optional
-        The column or key that holds the text in a table. By default it is the only one that holds
-        text. The other columns become fields.
+        The column or key that holds the text in a table, such as ``"body"`` or ``"data.text"``. By default it is
+        the one that clearly holds text. The other columns become fields.
     header : bool, optional
-        Whether a table starts with the names of its columns.
+        Whether a CSV file or workbook has a row that names its columns. If false, they are named ``"1"``, ``"2"``
+        and so on. By default a first row that looks like a record is an error.
     delimiter : str, optional
-        The character between the cells of a table.
+        The character between the cells of a CSV file, or ``"tab"``. By default it is the one of comma, semicolon,
+        tab and bar that fits.
     quoting : bool, optional
-        Whether quotation marks enclose the cells of a table.
+        Whether quotation marks enclose cells. If false or ``csv.QUOTE_NONE``, they are letters like any other. By
+        default they do, except in a TSV file that evidently uses none.
     metadata : str, path-like or data frame, optional
         A table with a row for each file, in which one column names the files. Its columns become fields.
     documents : {"auto", "line", "paragraph", "file"}, default "auto"

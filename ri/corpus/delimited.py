@@ -15,7 +15,7 @@ import importlib.util
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 SAMPLE_LINES = 200  # at the top of a file, from which its dialect is guessed
 WORD_DELIMITERS = ("\t", "|", ";", ",")  # a later one may stand inside the cells of an earlier one, as in "a;b;7,5"
@@ -85,7 +85,7 @@ def lower_rows(rows: list[Row]) -> list[Row]:
     return rows[min(MOST_TITLE_ROWS, len(rows) // 2) :]
 
 
-def guess_layout(lines: Sequence[Line], recognize_header: HeaderSearch, *, prose: Literal[False] = False) -> Layout:
+def guess_layout(lines: Sequence[Line], recognize_header: HeaderSearch) -> Layout:
     """The dialect, header and rows of a table of words."""
     dialect = _word_dialect(lines)
     rows = _split_words(lines, dialect)

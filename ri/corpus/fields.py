@@ -34,6 +34,8 @@ def as_text(value: Any) -> str:
     """A value as a table would write it. Dates come out in ISO form."""
     if isinstance(value, str):
         return value
+    if type(value) is int:  # the commonest other value, and never missing
+        return str(value)
     return "" if is_missing(value) else str(value)
 
 

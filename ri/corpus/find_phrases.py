@@ -56,7 +56,7 @@ def find_phrases(
     Examples
     --------
     >>> texts = ["The Bank of England lends", "Call the Bank of England", "One of the rest lends", "Call one"] * 10
-    >>> found = ri.find_phrases(texts, threshold=0.9)
+    >>> found = ri.find_phrases(texts, min_count=20, threshold=0.9)
     >>> found
     phrase           count  score
     bank of england     20  1.000

@@ -187,7 +187,7 @@ def parse_sheet(path: str, lines: list[Line]) -> Sheet:
         raise NotATest(f"{path} holds no test items")
 
     table_lines = _with_tabs_for_spaces(table_lines)
-    layout = guess_layout(table_lines, partial(_recognize_header, has_sections=bool(sections)), prose=False)
+    layout = guess_layout(table_lines, partial(_recognize_header, has_sections=bool(sections)))
     headings = layout.header[1] if layout.header else []
     header = [heading.lower() for heading in headings]
     has_row_names = bool(header) and len(header) == usual_width(layout.rows) - 1 and _holds_numbers(layout.rows, 0)
