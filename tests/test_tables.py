@@ -4,10 +4,12 @@ import csv
 import gzip
 import io
 import json
+import random
 import re
 import shlex
 import subprocess
 import sys
+import warnings
 import zipfile
 from datetime import date
 
@@ -23,7 +25,7 @@ from helpers import write
 import ri
 from ri.corpus import plain_text
 from ri.corpus.table_options import TableOptions
-from ri.corpus.tables import RECORD_FORMATS, columns_of_file, columns_of_frame, read_frame
+from ri.corpus.tables import RECORD_FORMATS, columns_of_file, columns_of_frame, line_batches, read_frame, splitter
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -468,3 +470,35 @@ def test_errors_in_metadata_advise_no_option(content):
     with pytest.raises(ValueError, match=r"books, line \d") as error:
         columns_of_file(Pipe(content), "books", "csv")
     assert not re.search("=|--", str(error.value))
+
+
+def outcome_of(path, **options):
+    """The place, fields and text of every record, or the error."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ri.Corpus(path, column="text", **options).lines("x", show=["id", "note"], limit=None)
+    except ValueError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_regular_rows_are_split_as_the_csv_module_would(tmp_path, monkeypatch, seed):
+    rng = random.Random(seed)
+    delimiter = rng.choice(",;\t")
+    end = rng.choice(["\n", "\r\n"])
+    usual = ["", "é b", " a", 'a"b', '"a""b"', f'"a{delimiter}b"', f'"a{end}b"', ' "c"']
+    odd = ['"a', 'b"', '"a"b', "a\rb", '"a\rb"', "a\0", delimiter, end, f"{end}id{delimiter}note{delimiter}text{end}"]
+    lines = [delimiter.join(["id", "note", "text"])]
+    for number in range(600):
+        is_odd = number > 250 and rng.random() < 0.004
+        note = rng.choice(odd if is_odd else usual if number > seed * 8 else usual[:3])
+        lines.append(delimiter.join([str(number), note, rng.choice(["x y", f'"w{end}x"' if seed % 2 else "y x"])]))
+    path = tmp_path / ("a.tsv" if delimiter == "\t" else "a.csv")
+    path.write_text(end.join(lines) + rng.choice(["", end]), newline="")
+
+    monkeypatch.setattr(plain_text, "CHUNK", rng.choice([300, 5000]))
+    monkeypatch.setattr(line_batches, "BYTES_PER_BATCH", 100)
+    options = rng.choice([{}, {}, {"quoting": True}, {"quoting": False}])
+    quickly = outcome_of(path, **options)
+    monkeypatch.setattr(splitter, "USUAL_DELIMITERS", ())
+    assert quickly == outcome_of(path, **options)

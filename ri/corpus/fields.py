@@ -4,9 +4,10 @@ So a year is the same number in a CSV file, in JSON and in a data frame.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -135,26 +136,54 @@ def _codes_of(values: Sequence[Any], code_of_value: dict[Any, int]) -> np.ndarra
     return np.fromiter(map(code_of_value.__getitem__, values), np.int32, len(values))
 
 
+class PackedTexts(Sequence[str]):
+    """Many short texts as one string, which takes no more room than they do in a table."""
+
+    def __init__(self, joined: str, count: int) -> None:
+        """`joined` has SEPARATOR between the texts, and nowhere else."""
+        self.joined = joined
+        self._count = count
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> PackedTexts:
+        """Any values as text. A SEPARATOR in one becomes the sign for an unreadable character."""
+        if isinstance(values, PackedTexts):
+            return cls(values.joined, len(values))  # without the list that it may have made
+        try:
+            joined = SEPARATOR.join(values)
+        except TypeError:
+            joined = SEPARATOR.join(map(as_text, values))
+        if joined.count(SEPARATOR) >= len(values):
+            joined = SEPARATOR.join(as_text(value).replace(SEPARATOR, "\ufffd") for value in values)
+        return cls(joined, len(values))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.joined.split(SEPARATOR))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._texts[index]
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return list(self)
+
+
 class Column:
-    """The texts of a field, as they are read. A block is one string, which takes no more room than the table does."""
+    """The texts of a field, as they are read."""
 
     def __init__(self) -> None:
-        self._blocks: list[tuple[int, str | list[str]]] = []  # each with the index of its first record
+        self._blocks: list[tuple[int, PackedTexts]] = []  # each with the index of its first record
 
     def add(self, first_record: int, values: Sequence[Any]) -> None:
-        try:
-            packed = SEPARATOR.join(values)
-        except TypeError:
-            values = list(map(as_text, values))
-            packed = SEPARATOR.join(values)
-        can_be_split = packed.count(SEPARATOR) == len(values) - 1
-        self._blocks.append((first_record, packed if can_be_split else list(values)))
+        self._blocks.append((first_record, PackedTexts.of(values)))
 
     def distinct(self, record_count: int) -> tuple[list[str], np.ndarray]:
         """The distinct texts, and the index of each record's. A record without this field has ""."""
         code_of_text = {"": 0}
         codes = np.zeros(record_count, np.int32)
         for first_record, block in self._blocks:
-            texts = block.split(SEPARATOR) if isinstance(block, str) else block
-            codes[first_record : first_record + len(texts)] = _codes_of(texts, code_of_text)
+            codes[first_record : first_record + len(block)] = _codes_of(list(block), code_of_text)
         return list(code_of_text), codes

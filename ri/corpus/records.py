@@ -171,7 +171,10 @@ class RecordCollector:
             self._text_columns += [block.column] * len(block.sources)
         source_ids = np.arange(len(self._sources) - len(block.sources), len(self._sources), dtype=np.int32)
         self._source_ids.append(np.broadcast_to(source_ids, count))
-        self._lines.append(np.asarray(block.lines, np.int64))
+        lines = block.lines
+        self._lines.append(
+            np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines, np.int64)
+        )
         if self._with_fields:
             for name, values in block.fields.items():
                 self._columns[name].add(self._record_count, values)

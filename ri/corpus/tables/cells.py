@@ -1,9 +1,10 @@
 """From rows of cells, as CSV files and the sheets of a workbook have them, to blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from ri.corpus.delimited import Row, count_filled
+from ri.corpus.fields import PackedTexts
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.blocks import Block, Gap, distinct_names
 from ri.corpus.tables.header import Header
@@ -30,6 +31,19 @@ class Grid:
         if set(map(len, rows)) != {self.width} or self._header_cells in rows:
             lines, rows, short_rows = self._regular(lines, rows)
         cells_by_column = zip(*rows, strict=True) if rows else [()] * self.width
+        return self._block(lines, cells_by_column, short_rows, one_line)
+
+    def block_of_columns(self, lines: Sequence[int], columns: list[PackedTexts]) -> Block:
+        """As `block`, for rows of a CSV file that are as wide as the header."""
+        headings = self._header_cells or []
+        may_repeat_header = all(heading in column.joined for heading, column in zip(headings, columns, strict=False))
+        if headings and may_repeat_header:
+            return self.block(lines, list(map(list, zip(*columns, strict=True))), one_line=False)
+        return self._block(lines, columns, short_rows=[], one_line=False)
+
+    def _block(
+        self, lines: Sequence[int], cells_by_column: Iterable[Sequence[str]], short_rows: list[Row], one_line: bool
+    ) -> Block:
         columns = dict(zip(self._names, cells_by_column, strict=True))
         for heading in self._unnamed:
             if not any(columns[heading]) and len(columns) > 1:  # spreadsheets save empty columns beside a table

@@ -1,7 +1,6 @@
 """CSV and TSV files."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import IO
 
 from ri.corpus.delimited import SAMPLE_LINES
@@ -9,16 +8,16 @@ from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.blocks import Block, Parts
 from ri.corpus.tables.cells import Grid
 from ri.corpus.tables.layout import TAB, Layout, guess_layout
-from ri.corpus.tables.line_batches import line_batches
-from ri.corpus.tables.splitter import Splitter
+from ri.corpus.tables.line_batches import LineBatches
+from ri.corpus.tables.splitter import RegularRows, Splitter
 
 
 def read_csv(file: IO[bytes], name: str, options: TableOptions, *, tabs: bool) -> Parts:
     """With `tabs`, the file's name or format promises tabs."""
-    return {"": _blocks(line_batches(file, name, options.encoding), name, options, tabs)}
+    return {"": _blocks(LineBatches(file, name, options.encoding), name, options, tabs)}
 
 
-def _blocks(batches: Iterator[list[str]], name: str, options: TableOptions, tabs: bool) -> Iterator[Block]:
+def _blocks(batches: LineBatches, name: str, options: TableOptions, tabs: bool) -> Iterator[Block]:
     head: list[str] = []
     has_content = False
     for batch in batches:
@@ -39,9 +38,13 @@ def _blocks(batches: Iterator[list[str]], name: str, options: TableOptions, tabs
     grid = Grid(name, header, headings, options, _advice_on_width(layout, options))
 
     first_line = header.line if header else 1
-    splitter = Splitter(chain([head[first_line - 1 :]], batches), first_line, layout, grid.width, name, options)
+    splitter = Splitter(head[first_line - 1 :], batches, first_line, layout, grid.width, name, options)
     is_at_header = header is not None
-    for lines, rows in splitter:
+    for split in splitter:
+        if isinstance(split, RegularRows):
+            yield grid.block_of_columns(split.lines, split.columns)
+            continue
+        lines, rows = split
         if is_at_header:
             lines = lines[1:]
             rows = rows[1:]

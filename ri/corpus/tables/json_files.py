@@ -17,17 +17,17 @@ from ri.corpus.tables.blocks import (
     with_part_names,
 )
 from ri.corpus.tables.json_document import Record, tables_in
-from ri.corpus.tables.line_batches import line_batches
+from ri.corpus.tables.line_batches import LineBatches
 from ri.corpus.tables.prose import is_list_of_strings
 
 
 def read_json_lines(file: IO[bytes], name: str, options: TableOptions) -> Parts:
-    return {"": _blocks_of_lines(line_batches(file, name, options.encoding), name, options)}
+    return {"": _blocks_of_lines(LineBatches(file, name, options.encoding), name, options)}
 
 
 def read_json(file: IO[bytes], name: str, options: TableOptions) -> Parts:
     """One JSON document, which is held in memory, or else JSON Lines."""
-    batches = line_batches(file, name, options.encoding)
+    batches = LineBatches(file, name, options.encoding)
     head: list[str] = []
     filled: list[str] = []
     for batch in batches:

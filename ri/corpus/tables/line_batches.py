@@ -1,21 +1,45 @@
 """A text file as lists of lines, so that the work on each line is done in C."""
 
-from collections.abc import Iterator
 from typing import IO
 
 from ri.corpus.plain_text import encoding_error, utf8_chunks, whole_lines
-from ri.corpus.tables.blocks import ROWS_PER_BLOCK
+
+BYTES_PER_BATCH = 1 << 16  # about `blocks.ROWS_PER_BLOCK` short lines
 
 
-def line_batches(file: IO[bytes], name: str, encoding: str) -> Iterator[list[str]]:
-    """The lines with their ends. No list is empty."""
-    first_line = 1
-    for chunk in whole_lines(utf8_chunks(file, name, encoding)):
-        lines = chunk.splitlines(keepends=True)
-        for start in range(0, len(lines), ROWS_PER_BLOCK):
-            try:
-                batch = list(map(bytes.decode, lines[start : start + ROWS_PER_BLOCK]))
-            except UnicodeDecodeError as error:
-                raise encoding_error(name, first_line + lines.index(error.object), error, "UTF-8") from None
-            yield batch
-        first_line += len(lines)
+class LineBatches:
+    """An iterator over lists of lines with their ends. No list is empty. Lines can be taken as bytes instead."""
+
+    def __init__(self, file: IO[bytes], name: str, encoding: str) -> None:
+        self._name = name
+        self._chunks = whole_lines(utf8_chunks(file, name, encoding))
+        self._chunk = b""
+        self._position = 0  # in the chunk, of the next line
+        self._line = 1  # its number
+
+    def __iter__(self) -> LineBatches:
+        return self
+
+    def __next__(self) -> list[str]:
+        if not self.peek():
+            raise StopIteration
+        stop = self._chunk.find(b"\n", self._position + BYTES_PER_BATCH) + 1 or len(self._chunk)
+        lines = self._chunk[self._position : stop].splitlines(keepends=True)
+        try:
+            batch = list(map(bytes.decode, lines))
+        except UnicodeDecodeError as error:
+            raise encoding_error(self._name, self._line + lines.index(error.object), error, "UTF-8") from None
+        self.skip(stop - self._position, len(lines))
+        return batch
+
+    def peek(self) -> memoryview:
+        """The bytes of some of the next lines. There are none only at the end of the file."""
+        if self._position == len(self._chunk):
+            self._chunk = next(self._chunks, b"")
+            self._position = 0
+        return memoryview(self._chunk)[self._position :]
+
+    def skip(self, size: int, line_count: int) -> None:
+        """Go past some whole lines, which have `size` bytes."""
+        self._position += size
+        self._line += line_count

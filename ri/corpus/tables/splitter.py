@@ -8,28 +8,47 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
+from ri._native.text.columns import split_rows
 from ri.corpus.delimited import ParseError, strict_reader
+from ri.corpus.fields import PackedTexts
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.header import cells_under, shape_of, usual_shape
 from ri.corpus.tables.layout import TAB, Layout, with_doubled_quotes
+from ri.corpus.tables.line_batches import LineBatches
 
 CELL_WITH_DOUBLED_QUOTE = re.compile(r'[\t\n]"[^"\t\n]*""[^\t]*"[\t\r\n]')
+USUAL_DELIMITERS = (",", ";", TAB, "|")
 AS_LETTERS = "quoting=False or --no-quoting"
 AS_QUOTING = "quoting=True or --quoting"
 
 type Batch = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts, and its cells
 
 
+class RegularRows(NamedTuple):
+    """Rows that are as wide as the header, by column."""
+
+    lines: Sequence[int]
+    columns: list[PackedTexts]
+
+
 class Splitter:
     """The rows of a file, a batch at a time."""
 
     def __init__(
-        self, batches: Iterator[list[str]], line: int, layout: Layout, width: int, name: str, options: TableOptions
+        self,
+        head: list[str],
+        batches: LineBatches,
+        line: int,
+        layout: Layout,
+        width: int,
+        name: str,
+        options: TableOptions,
     ) -> None:
-        """The batches start on `line`, and a whole row has `width` cells."""
+        """The batches follow `head`, which starts on `line`, and a whole row has `width` cells."""
         self._batches = batches
-        self._pending = next(batches)  # lines that have been fetched, and not split
+        self._pending = head  # lines that have been fetched, and not split
         self._line = line  # the number of the first of those
         self._dialect = layout.dialect
         self._width = width
@@ -44,8 +63,12 @@ class Splitter:
         self._has_backslashes = False
         self._has_shown_quoting = self._may_be_from_r  # by a cell that a writer must have enclosed
 
-    def __iter__(self) -> Iterator[Batch]:
-        while self._pending or self._fetch():
+    def __iter__(self) -> Iterator[Batch | RegularRows]:
+        while True:
+            while not self._pending and (regular := self._split_regular_rows()):
+                yield regular
+            if not self._pending and not self._fetch():
+                return
             rows = self._split_at_once()
             if rows is None:
                 yield self._split_one_by_one()
@@ -53,6 +76,35 @@ class Splitter:
                 lines = range(self._line, self._line + len(rows))
                 self._advance(len(rows))
                 yield lines, rows
+
+    def _split_regular_rows(self) -> RegularRows | None:
+        """The next rows as far as none needs a closer look, which is most of most files. This is far quicker."""
+        delimiter = self._dialect.delimiter
+        if self._width < 2 or self._has_backslashes or delimiter not in USUAL_DELIMITERS:
+            return None
+        try:
+            columns, starts, size = split_rows(
+                self._batches.peek(),
+                ord(delimiter),
+                quoted=self._dialect.quoted,
+                trusts_quotes=not self._is_tsv or self._has_shown_quoting or self._options.quoting is True,
+                width=self._width,
+                fewest_cells=self._fewest_cells,
+            )
+        except UnicodeDecodeError:  # which is met again line by line
+            return None
+        if not columns:
+            return None
+
+        row_count = len(starts) - 1
+        line_count = int(starts[-1])
+        lines: Sequence[int] = range(self._line, self._line + row_count)
+        if line_count > row_count:
+            lines = (self._line + starts[:-1]).tolist()
+            self._has_shown_quoting = True
+        self._batches.skip(size, line_count)
+        self._line += line_count
+        return RegularRows(lines, [PackedTexts(column, row_count) for column in columns])
 
     def _fetch(self) -> list[str]:
         """Add some lines to the pending ones, and return them. There are none at the end of the file."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ri.corpus.delimited import SAMPLE_LINES
-from ri.corpus.fields import as_text, is_missing
+from ri.corpus.fields import PackedTexts, as_text, is_missing
 from ri.corpus.plain_text import CHUNK
 from ri.corpus.rows import IN_MEMORY, Rows
 from ri.corpus.table_options import TableOptions
@@ -166,7 +166,7 @@ def _rows_of(blocks: Iterator[Block], heading: str, is_named: bool) -> Iterator[
             warnings.warn(f"{gap.problem}; all such records count as empty", stacklevel=1)
             has_warned = True
 
-        texts = block.columns.get(heading, [""] * len(block.lines))
+        texts = list(block.columns.get(heading, [""] * len(block.lines)))
         if set(map(type, texts)) != {str}:
             if joins_lists is None:
                 joins_lists = _are_lists_of_sentences(texts)
@@ -212,7 +212,7 @@ def _text_lines(block: Block, heading: str) -> Sequence[int]:
     for other, cells in block.columns.items():
         if other == heading:
             break
-        joined = "".join(cells)
+        joined = PackedTexts.of(cells).joined
         if "\n" in joined or "\r" in joined:
             breaks = [cell.count("\n") + cell.count("\r") - cell.count("\r\n") for cell in cells]
             lines = [line + count for line, count in zip(lines, breaks, strict=True)]
