@@ -176,3 +176,29 @@ def test_a_file_has_a_phrase_on_each_line(tmp_path):
 def test_a_mistaken_list_is_an_error(given, message):
     with pytest.raises(ValueError, match=message):
         ri.Corpus(["a b"], phrases=given)
+
+
+@pytest.mark.parametrize("phrase", ["St. Louis", "U.S. Army", "rock & roll", "北京大学"])
+def test_a_phrase_can_be_asked_for_as_it_was_listed(phrase):
+    space = ri.build(ri.Corpus([f"near {phrase} c"] * 5, phrases=[phrase]), ri.Counts(weighting="count"))
+    assert len(space) == 3 and space.count(phrase) == 5
+    assert ri.infer(space, phrase, f"near {phrase}").any()
+    assert "c++" not in space
+
+
+def test_imported_vectors_take_the_phrases_of_the_texts():
+    space = ri.Space.from_vectors(["New_York", "york"], [[1, 0], [0, 1]])
+    assert space.embed(ri.Corpus(["in New York"], phrases=["New York"]), weighting="none").tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("r.csv", '"","x"\n"1","new york"\n"2","hong kong"\n'),
+        ("pandas.csv", ",0\n0,new york\n1,hong kong\n"),
+        ("list.json", '["new york", "hong kong"]'),
+        ("typed.txt", "new york, hong kong\n"),
+    ],
+)
+def test_lists_as_programs_write_them(tmp_path, name, content):
+    assert tokens_of(["new york hong kong"], phrases=write(tmp_path / name, content)) == [["new_york", "hong_kong"]]

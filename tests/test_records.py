@@ -104,7 +104,7 @@ def test_the_command_selects_too(run, speeches, conditions, expected):
         ("year>3000", "no record of .* has year>3000; year has '999', '1946'"),
         ("party=whig", "no record .* party has 'Democratic', 'Republican', 'Whig'"),
         ("year>=soon", "year holds numbers, and 'soon' is none"),
-        ("party>5", "party is not all numbers"),
+        ("party>5", "party has no order"),
         ("year", "is no condition"),
         ("year=>1946", "is no condition"),
         ("year>1946 and party=Whig", "more than one condition"),
@@ -317,3 +317,78 @@ def test_metadata_that_does_not_fit_is_an_error(books, tmp_path, rows, message):
 def test_a_file_without_metadata_can_be_left_out(books, tmp_path):
     table = write_table(tmp_path / "about.csv", BOOKS[:1] + BOOKS[2:])
     assert len(ri.Corpus(books, metadata=table, exclude="hard times.txt").split("year")) == 3
+
+
+def test_labels_that_numbers_would_change_stay_as_they_are_written():
+    frame = pandas.DataFrame({"section": ["1.1", "1.10"], "zip": ["02134", "10001"], "text": ["one more", "two more"]})
+    corpus = ri.Corpus(frame)
+    assert list(corpus.split("section")) == ["1.1", "1.10"]
+    assert list(corpus.where(zip=range(10_000, 20_000)).split("section")) == ["1.10"]
+    assert corpus.lines("one", show="zip")[0].zip == "02134"
+
+
+def test_dates_that_are_not_iso_are_not_compared(run, tmp_path):
+    rows = [["date", "month", "text"], ["2/1/1900", "1900-02", "too early"], ["1/5/2000", "2000-01", "just right"]]
+    path = write_table(tmp_path / "a.csv", rows)
+    assert "ISO dates" in run("tokens", path, "--where", "date>=1/1/2000", status=1).output
+    assert run("tokens", path, "--where", "month>=1900-03").stdout == "just right\n"
+
+
+def test_row_numbers_are_not_taken_for_the_names_of_files(tmp_path):
+    for number in range(1, 4):
+        write(tmp_path / f"{number}.txt", f"text{number} is here")
+    table = pandas.DataFrame({"row": [1, 2, 3], "doc": ["3.txt", "C:\\texts\\1.txt", "4.txt"]})
+    with pytest.raises(ValueError, match=r"no row for .*2\.txt in its column 'doc'"):
+        ri.Corpus(tmp_path, metadata=table)
+    with pytest.raises(ValueError, match="both 'row' and 'doc'"):
+        ri.Corpus(tmp_path, metadata=table.assign(doc=[3, 1, 4]))
+    assert first_words(ri.Corpus(tmp_path, metadata=table, exclude="2.txt").where(row=2)) == "text1"
+
+
+def test_a_data_frame_is_taken_as_it_was():
+    frame = pandas.DataFrame({"index": ["b", "a"], "text": ["one more", "two more"]})
+    corpus = ri.Corpus(frame)
+    assert "index" in corpus.fields
+    frame.loc[:, "text"] = ["two more", "one more"]
+    assert corpus.lines("one", show="index")[0].index == "b"
+
+
+def test_a_pickled_selection_holds_no_text(speeches):
+    pickled = pickle.dumps(ri.Corpus(speeches).where(year=1946))
+    assert b"gamma" not in pickled and b"Whig" not in pickled
+    assert first_words(pickle.loads(pickled)) == "beta"
+
+
+def test_a_model_of_a_selection_holds_no_relation_of_the_other_treebanks(tmp_path):
+    treebank(tmp_path / "a.conllu", [["abc", "def"]] * 5)
+    treebank(tmp_path / "b.conllu", [["a", "b"]] * 5)
+    space = ri.build(ri.Corpus(tmp_path).where(file="b.conllu"), ri.Counts(context="arcs", weighting="count"))
+    assert space.origin.corpus_counts.relations == ("r1", "r1-of")
+
+
+def test_posts_of_one_word_can_be_forgotten_and_added_again(posts):
+    frame = pandas.concat([posts, pandas.DataFrame({"group": 9, "text": ["sea1"] * 25})])
+    corpus = ri.Corpus(frame)
+    whole = ri.build(corpus)
+    rest = ri.forget(whole, ["sea1"] * 25)
+    assert_same(rest, ri.build(posts))
+    assert_same(ri.update(rest, corpus.where(group=9)), whole)
+
+
+@pytest.mark.parametrize("documents", ["auto", "line", "paragraph", "file"])
+def test_an_empty_record_keeps_its_place(space, documents):
+    rows = space.embed(ri.Corpus(["", "sea1", "...", None, "law1", ""], documents=documents))
+    assert rows.any(axis=1).tolist() == [False, True, False, False, True, False]
+
+
+def test_fields_beyond_the_budget_go_to_disk_and_come_back():
+    frame = pandas.DataFrame({"raw": [f"{number} 🙂" + "x" * 5000 for number in range(2000)], "text": "one more"})
+    corpus = ri.Corpus(frame, column="text")
+    ri.build(corpus, ri.Counts(weighting="count"), memory="20MB")
+    assert [line.raw for line in corpus.lines("one", show="raw", limit=None)] == frame.raw.tolist()
+
+
+def test_the_command_says_that_there_are_more_lines(run, speeches):
+    assert "only the first 1;" in run("lines", speeches, "is", "-n", 1).stderr
+    printed = run("lines", speeches, "is", "-n", 1, "--all", "--csv")
+    assert (len(printed.stdout.splitlines()), printed.stderr) == (3, "")

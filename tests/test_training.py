@@ -125,7 +125,7 @@ def test_divergence_is_an_error(planted, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_text_with_nothing_to_learn_is_an_error(planted, method):
     with pytest.raises(ValueError, match="nothing to train on"):
-        ri.build(["a", "b"] * 50, method())
+        ri.build(["a", "b"] * 9, method())
     exhausted = iter(planted)
     list(exhausted)
     with pytest.raises(ValueError, match="no words"):

@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
+from ri._support.checks import check_int
 from ri._support.csv_output import write_csv
 from ri._support.json_output import to_json
 from ri._support.table import printable
-from ri.cli.common import PrintAs, print_options, show
+from ri.cli.common import PrintAs, print_options, say, show
 from ri.cli.corpus_options import corpus_from, corpus_options
 
 TOKEN_COLUMNS = ("document", "position", "token")
@@ -48,6 +49,7 @@ def tokens(corpus: tuple[str, ...], limit: int | None, print_as: PrintAs, **opti
 @click.option("--window", default=5, show_default=True, help="How near that is.")
 @click.option("--show", "shown", multiple=True, metavar="FIELDS", help="Fields to show, as in year,party.")
 @click.option("-n", "--limit", default=20, show_default=True, help="Most lines to show.")
+@click.option("--all", "shows_all", is_flag=True, help="Show every line.")
 @corpus_options
 @print_options
 def lines(
@@ -57,6 +59,7 @@ def lines(
     window: int,
     shown: tuple[str, ...],
     limit: int,
+    shows_all: bool,
     print_as: PrintAs,
     **options: Any,
 ) -> None:
@@ -65,4 +68,11 @@ def lines(
     fields = []
     for names in shown:
         fields += [names] if names in text.fields else names.split(",")  # a heading may have a comma
-    show(text.lines(word, near=near, window=window, show=fields, limit=limit), print_as)
+    most = None if shows_all else check_int("limit", limit, 1) + 1  # one more tells whether there are more
+    found = text.lines(word, near=near, window=window, show=fields, limit=most)
+    has_more = len(found) == most
+    if has_more:
+        found.pop()
+    show(found, print_as)
+    if has_more:
+        say(f"These are only the first {limit:,}; --all shows every line.")

@@ -50,7 +50,7 @@ def corpus_from(paths: tuple[str, ...], options: dict[str, Any]) -> Corpus:
     conditions = [parse_condition(text) for text in options["where"]]
     phrases = options["phrases"] if options["phrases"] in (None, "auto") else Path(options["phrases"])
     corpus = Corpus(*paths, phrases=phrases, **{name: options[name] for name in CORPUS_SETTINGS})
-    corpus._readings.keeps_tokens = False  # but for a selection
+    corpus._loader.expect_no_selection()  # other than by --where
     if not conditions:
         return corpus
     parameters = click.get_current_context().params

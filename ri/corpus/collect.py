@@ -50,14 +50,14 @@ def _library_versions(words: StringArray) -> dict[str, str]:
 class TokenCollector:
     """Collects the batches of an encoder, from a text of about `text_bytes`."""
 
-    def __init__(self, encoder: Encoder, resources: Resources, text_bytes: int, with_fields: bool) -> None:
+    def __init__(self, encoder: Encoder, resources: Resources, text_bytes: int) -> None:
         self._encoder = encoder
         self._ids = resources.spill_buffer(expected=ID_BYTES * text_bytes // MIN_TOKEN_BYTES + SPARE_BYTES)
         self._ids.append(np.array([BREAK]))
         self._arcs = resources.spill_buffer()
         self._relation_ids: dict[str, int] = {}
         self._frequency = np.zeros(0, np.int64)
-        self._records = RecordCollector(with_fields)
+        self._records = RecordCollector()
 
     def add(self, batch: Batch) -> None:
         word_count = self._encoder.word_count
@@ -99,11 +99,10 @@ def collect_tokens(
     *,
     text_bytes: int,
     documents: str,
-    with_fields: bool = False,
 ) -> TokenStream:
     """Read the pieces to their end. Phrases are not joined yet."""
     encoder = Encoder(tokenizer, resources.threads)
-    collector = TokenCollector(encoder, resources, text_bytes, with_fields)
+    collector = TokenCollector(encoder, resources, text_bytes)
     with resources.progress_bar("reading", total=None, unit=" tokens") as advance:
         for batch in encoder.batches(pieces):
             collector.add(batch)

@@ -17,6 +17,7 @@ TYPED_CONDITION = re.compile(
 )
 SECOND_CONDITION = re.compile(r"(\sand\s|\sor\s|[&,;|])[^<>=!]+[<>=!]|^[-+.\d\s]+[<>]", re.IGNORECASE)
 ALTERNATIVES = "|"  # between the values of a typed condition
+DIGITS = re.compile(r"\d{1,40}", re.ASCII)
 YEAR_OR_MONTH = re.compile(r"\d{4}(-(0[1-9]|1[0-2]))?", re.ASCII)
 MOST_VALUES_LISTED = 8  # in a message
 
@@ -133,9 +134,17 @@ def _equality_test(field: Field, texts: list[str]) -> Test:
     return lambda day: None in wanted if day is None else any(_iso_start(day, size) in wanted for size in lengths)
 
 
+def _all_match(field: Field, pattern: re.Pattern[str]) -> bool:
+    return all(pattern.fullmatch(text) for text in field.values if text is not None)
+
+
 def _ordering_test(field: Field, compare: Callable[[Any, Any], bool], text: str) -> Test:
-    if field.kind == "text" and _is_quantity(text):
-        raise _not_ordered_error(field)
+    if field.kind == "text":
+        if _all_match(field, DIGITS) and DIGITS.fullmatch(text):  # such as 007
+            return lambda label: label is not None and compare(int(label), int(text))
+        if _all_match(field, YEAR_OR_MONTH) and YEAR_OR_MONTH.fullmatch(text):
+            return lambda month: month is not None and compare(month[: len(text)], text)
+        raise _not_ordered_error(field)  # by the alphabet, 2/1/1900 would come after 1/1/2000
     bound = _comparable(field, text)
     if field.kind == "dates":
         return lambda day: day is not None and compare(_iso_start(day, len(bound)), bound)
@@ -144,6 +153,8 @@ def _ordering_test(field: Field, compare: Callable[[Any, Any], bool], text: str)
 
 def _range_test(field: Field, numbers: range) -> Test:
     if field.kind == "text":
+        if _all_match(field, DIGITS):
+            return lambda label: label is not None and int(label) in numbers
         raise _not_ordered_error(field)
     if field.kind == "dates":
         return lambda day: day is not None and day.year in numbers
@@ -176,8 +187,8 @@ def _not_ordered_error(field: Field) -> ValueError:
     others = [text for text in texts if not _is_quantity(text)]
     if not others or len(others) > len(texts) / 2:
         return ValueError(
-            f"{field.name} is not all numbers, nor all ISO dates such as 2020-03-01, so it cannot be compared "
-            f"with one; {_description(field)}"
+            f"{field.name} has no order: it is not all numbers, nor all ISO dates such as 2020-03-01; write its values "
+            f"so, or select them with =; {_description(field)}"
         )
     odd = others[0]
     on_command_line = f"--where {shlex.quote(f'{field.name}!={odd}')}"

@@ -16,9 +16,10 @@ from ri.corpus.conditions import Condition, records_that_meet
 from ri.corpus.encoder import split_into_documents
 from ri.corpus.inputs import Inputs
 from ri.corpus.lines import Line, line_type
+from ri.corpus.loader import Loader
 from ri.corpus.pieces import Piece
 from ri.corpus.reader import Reader
-from ri.corpus.reading import Readings
+from ri.corpus.records import Records
 from ri.corpus.selection import Selection
 from ri.corpus.sources import is_archive
 from ri.corpus.table_options import TableOptions
@@ -163,11 +164,8 @@ class Corpus:
         self._inputs = Inputs(sources, self._reader, not_text=lists)
         self.name = self._inputs.name
         self.paths = self._inputs.paths
-        self._readings = Readings(
-            self._inputs,
-            metadata=None if metadata is None else Metadata(metadata, self._inputs.file_names(self._reader)),
-            keeps_tokens=metadata is not None or self._inputs.have_fields(self._reader),
-        )
+        file_table = None if metadata is None else Metadata(metadata, self._inputs.file_names(self._reader))
+        self._loader = Loader(self._inputs, self._reader, self._tokenizer, file_table)
         if (lemmas or pos) and not self._is_treebank:
             raise ValueError(f"lemmas and pos need CoNLL-U files, which {self.name} is not")
 
@@ -201,7 +199,8 @@ class Corpus:
         >>> ri.Corpus("talks.csv").fields
         ['year', 'source', 'file', 'folder', 'line']
         """
-        return self._selected().records.field_names
+        _, records = self._selected()
+        return list(records.fields)
 
     def where(self, /, **conditions: Any) -> Corpus:
         """Select the records whose fields meet all of some conditions.
@@ -262,8 +261,8 @@ class Corpus:
         >>> ri.Corpus("talks.csv").split("year")
         {1941: <Corpus of talks.csv where year=1941>, 1946: <Corpus of talks.csv where year=1946>}
         """
-        selection = self._selected()
-        column = selection.records.field(field)
+        selection, records = self._selected()
+        column = records.field(field)
         whole = self._of_records(selection)._with_phrases_found(Resources.resolve())
         return {
             value: whole._of_records(selection.narrowed(places), Condition(column.name, "=", value))
@@ -345,8 +344,10 @@ class Corpus:
         if limit is not None:
             limit = check_int("limit", limit, 1)
         names = [show] if isinstance(show, str) else list(dict.fromkeys(show))
-        records = self._selected().records if names else None
-        fields = [records.field(name) for name in names] if records is not None else []
+        fields = []
+        if names:
+            _, records = self._selected()
+            fields = [records.field(name) for name in names]
 
         found = islice(occurrences(self._pieces(), self._tokenizer, word, near, window), limit)
         if not fields:
@@ -391,18 +392,21 @@ class Corpus:
         phrases = _phrases_in(self._tokens_without_phrases(resources), resources)
         return self._read_as(tokenizer=replace(self._tokenizer, phrases=phrases))
 
-    def _selected(self, resources: Resources | None = None) -> Selection:
-        """The records of this corpus. It is read if it has not been."""
+    def _selected(self, resources: Resources | None = None) -> tuple[Selection, Records]:
+        """The records of this corpus, and their table. It is read if it has not been."""
         if self._selection is not None:
-            return self._selection
-        return Selection.of_all(self._readings.latest(self._reader, self._tokenizer, resources or Resources.resolve()))
+            self._loader.check_is_current(self._selection)
+        kept = self._loader.kept(resources or Resources.resolve())
+        if self._selection is None:
+            return Selection(np.arange(len(kept.records)), kept.state), kept.records
+        return self._selection, kept.records.take(self._selection.indices)
 
     def _where(self, conditions: list[Condition], resources: Resources | None = None) -> Corpus:
         """Each condition sees only the records that those before it left."""
         corpus = self
         for condition in conditions:
-            selection = corpus._selected(resources)
-            is_chosen = records_that_meet(condition, selection.records.field(condition.field), corpus.name)
+            selection, records = corpus._selected(resources)
+            is_chosen = records_that_meet(condition, records.field(condition.field), corpus.name)
             corpus = corpus._of_records(selection.narrowed(is_chosen), condition)
         return corpus
 
@@ -416,13 +420,13 @@ class Corpus:
 
     def _pieces(self, threads: int | None = None) -> Iterator[Piece]:
         """All the text, unshuffled."""
-        return self._readings.pieces(replace(self._reader, threads=threads), self._tokenizer, self._selection)
+        return self._loader.pieces(replace(self._reader, threads=threads), self._tokenizer, self._selection)
 
     def _batches_with_words(self) -> Iterator[tuple[np.ndarray, list[str]]]:
         """The ids a batch at a time, each with a list of the words by id that covers it."""
         has_phrases = self._finds_phrases or self._tokenizer.phrases
         if self._shuffle_seed is None and self._selection is None and not has_phrases:
-            yield from self._readings.stream_words(self._reader, self._tokenizer)
+            yield from self._loader.batches_with_words(self._reader, self._tokenizer)
             return
         stream = self._encode(Resources.resolve())
         words = stream.words.tolist()
@@ -430,7 +434,7 @@ class Corpus:
             yield ids, words
 
     def _tokens_without_phrases(self, resources: Resources) -> TokenStream:
-        return self._readings.tokens(self._reader, self._tokenizer, self._selection, resources)
+        return self._loader.tokens(self._reader, self._tokenizer, self._selection, resources)
 
     def _encode(self, resources: Resources) -> TokenStream:
         """All of it as token ids, which the caller may write to."""
@@ -459,7 +463,7 @@ def as_corpus(corpus: CorpusLike, tokenizer: Tokenizer | None = None) -> Corpus:
     """A Corpus, which reads words as a model did if that model's `tokenizer` is given."""
     if not isinstance(corpus, Corpus):
         corpus = Corpus(corpus)
-        corpus._readings.keeps_tokens = False  # nobody has it, to select from it later
+        corpus._loader.expect_no_selection()  # nobody has it, to select from it later
     if tokenizer is None:
         return corpus
     return corpus._read_as(tokenizer=tokenizer.agreed_with(corpus._tokenizer))

@@ -16,6 +16,8 @@ SEPARATOR = "\0"  # between the texts of a packed block
 # How spreadsheets, R and pandas write a missing value. In a field of text only "" is missing, as "NA" is Namibia.
 MISSING_TEXTS = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>"})
 NUMBER = re.compile(r"[-+]?(\d{1,40}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
+PADDED_LABEL = re.compile(r"0\d{2,}", re.ASCII)  # with two digits, it is rather a month or a day
+LARGEST_EXACT_FLOAT = 2**53
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ].+)?", re.ASCII)
 ISO_DATE_LENGTH = len("2020-03-01")
 TRUTH_VALUES = {"true": True, "false": False}
@@ -47,7 +49,7 @@ def parse_number(text: str) -> int | float:
     if text.lstrip("-+").isdigit():
         return int(text)
     number = float(text)
-    return int(number) if number.is_integer() else number
+    return int(number) if number.is_integer() and abs(number) <= LARGEST_EXACT_FLOAT else number
 
 
 def parse_date(text: str) -> date:
@@ -76,27 +78,21 @@ def as_datetime(day: date) -> datetime:
     return day if isinstance(day, datetime) else datetime(day.year, day.month, day.day)
 
 
-def _typed(texts: list[str]) -> tuple[str, list[Any]]:
+def _typed(texts: list[str], may_be_numbers: bool) -> tuple[str, list[Any]]:
     """The kind that all of some distinct texts have, and their values. A missing one is None."""
     texts = [text.strip() for text in texts]
     is_present = [text.lower() not in MISSING_TEXTS for text in texts]
-    for kind, parse in PARSER_OF_KIND.items() if any(is_present) else ():
+    kinds = [kind for kind in PARSER_OF_KIND if may_be_numbers or kind != "numbers"] if any(is_present) else []
+    for kind in kinds:
+        parse = PARSER_OF_KIND[kind]
         try:
             values = [parse(text) if present else None for text, present in zip(texts, is_present, strict=True)]
         except ValueError:
             continue
-        if kind == "numbers" and _are_codes(texts, values):
-            break
         if kind == "dates" and datetime in set(map(type, values)):  # a date and a time cannot be compared
             values = [value and as_datetime(value) for value in values]
         return kind, values
     return "text", [text or None for text in texts]
-
-
-def _are_codes(texts: list[str], numbers: list[Any]) -> bool:
-    """Whether leading zeros alone tell two values apart, as in "007" and "7"."""
-    digit_strings = {text: number for text, number in zip(texts, numbers, strict=True) if text.isdigit()}
-    return len(set(digit_strings.values())) < len(digit_strings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,16 +103,6 @@ class Field:
     kind: str  # "text", or a key of PARSER_OF_KIND
     values: list[Any]  # distinct; None stands for a missing value
     codes: np.ndarray
-
-    @classmethod
-    def from_texts(cls, name: str, texts: Sequence[str], text_of_record: np.ndarray) -> Field:
-        """The field in which record i has `texts[text_of_record[i]]`. Texts that no record has decide nothing."""
-        used = np.flatnonzero(np.bincount(text_of_record, minlength=len(texts)))
-        kind, values = _typed([texts[index] for index in used.tolist()])
-        code_of_value: dict[Any, int] = {}
-        code_of_text = np.zeros(len(texts), np.int32)
-        code_of_text[used] = _codes_of(values, code_of_value)
-        return cls(name, kind, list(code_of_value), code_of_text[text_of_record])
 
     def value_of(self, record: int) -> Any:
         return self.values[self.codes[record]]
@@ -129,7 +115,35 @@ class Field:
         return {value: groups[value] for value in in_order}
 
 
-def _codes_of(values: Sequence[Any], code_of_value: dict[Any, int]) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class FieldTexts:
+    """One field of all the records of a corpus, as it is written. Record i has `texts[codes[i]]`."""
+
+    texts: list[str]
+    codes: np.ndarray
+
+    def field(self, name: str, rows: np.ndarray | None) -> Field:
+        """The field of some of the records, or of all. Its kind is that of their own values."""
+        codes = self.codes if rows is None else self.codes[rows]
+        used = np.flatnonzero(np.bincount(codes))
+        kind, values = _typed([self.texts[index] for index in used.tolist()], may_be_numbers=not self._are_labels)
+        code_of_value: dict[Any, int] = {}
+        new_codes = np.zeros(len(self.texts), np.int32)
+        new_codes[used] = codes_of(values, code_of_value)
+        return Field(name, kind, list(code_of_value), new_codes[codes])
+
+    @cached_property
+    def _are_labels(self) -> bool:
+        """Whether reading these as numbers would lose something, as with postcode 02134 or sections 1.1 and 1.10."""
+        if any(map(PADDED_LABEL.fullmatch, self.texts)):
+            return True
+        if all(text.isdigit() and not text.startswith("0") for text in self.texts if text not in ("", "0")):
+            return False  # which is quick to see in a million ids
+        spellings = {text.strip().removesuffix(".0") for text in self.texts if NUMBER.fullmatch(text.strip())}
+        return len(set(map(parse_number, spellings - {"", "-", "+"}))) < len(spellings)
+
+
+def codes_of(values: Sequence[Any], code_of_value: dict[Any, int]) -> np.ndarray:
     """The code of each value. One that has none yet gets the next."""
     for value in dict.fromkeys(values):
         code_of_value.setdefault(value, len(code_of_value))
@@ -137,7 +151,7 @@ def _codes_of(values: Sequence[Any], code_of_value: dict[Any, int]) -> np.ndarra
 
 
 class PackedTexts(Sequence[str]):
-    """Many short texts as one string, which takes no more room than they do in a table."""
+    """Many short texts as one string, which spares Python an object for each."""
 
     def __init__(self, joined: str, count: int) -> None:
         """`joined` has SEPARATOR between the texts, and nowhere else."""
@@ -148,7 +162,7 @@ class PackedTexts(Sequence[str]):
     def of(cls, values: Sequence[Any]) -> PackedTexts:
         """Any values as text. A SEPARATOR in one becomes the sign for an unreadable character."""
         if isinstance(values, PackedTexts):
-            return cls(values.joined, len(values))  # without the list that it may have made
+            return values
         try:
             joined = SEPARATOR.join(values)
         except TypeError:
@@ -169,21 +183,3 @@ class PackedTexts(Sequence[str]):
     @cached_property
     def _texts(self) -> list[str]:
         return list(self)
-
-
-class Column:
-    """The texts of a field, as they are read."""
-
-    def __init__(self) -> None:
-        self._blocks: list[tuple[int, PackedTexts]] = []  # each with the index of its first record
-
-    def add(self, first_record: int, values: Sequence[Any]) -> None:
-        self._blocks.append((first_record, PackedTexts.of(values)))
-
-    def distinct(self, record_count: int) -> tuple[list[str], np.ndarray]:
-        """The distinct texts, and the index of each record's. A record without this field has ""."""
-        code_of_text = {"": 0}
-        codes = np.zeros(record_count, np.int32)
-        for first_record, block in self._blocks:
-            codes[first_record : first_record + len(block)] = _codes_of(list(block), code_of_text)
-        return list(code_of_text), codes

@@ -1,7 +1,8 @@
 """What a corpus was given to read: paths, data frames and iterables."""
 
+import copy
 import os
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -45,7 +46,11 @@ class Inputs:
             if isinstance(source, str | os.PathLike):
                 source = Paths(reader.wanted(files_at(os.fspath(source), seen), os.fspath(source)))
                 self.paths += source
-            elif not is_frame(source):
+            elif is_frame(source):
+                source = copy.copy(source)  # which shares the data, and does not follow later edits
+            elif hasattr(source, "to_pylist"):  # a column of Arrow, whose items are no strings
+                source = source.to_pylist()
+            else:
                 _check_has_documents(source)
             self.sources.append(source)
         if self.are_all_files:
@@ -75,9 +80,9 @@ class Inputs:
         return size, any(suffixes(path).compression for path in sample)
 
     def state(self) -> list[Any]:
-        """Something that changes when a file is written to, or a list or data frame grows."""
+        """Something that changes when a file is written to, or a list grows."""
         statuses = [os.stat(path) for path in self.paths if not is_pipe(path)]
-        sizes = [len(source) for source in self.sources if isinstance(source, Sized)]
+        sizes = [len(source) for source in self.sources if isinstance(source, list)]
         return [(status.st_size, status.st_mtime_ns) for status in statuses] + sizes
 
     def hold(self) -> None:

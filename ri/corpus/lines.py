@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 
@@ -38,11 +39,6 @@ class _LineWithFields(tuple[Any, ...]):
     __slots__ = ()
     _fields: tuple[str, ...] = ()
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in self._fields:
-            raise AttributeError(name)
-        return self[self._fields.index(name)]
-
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True))
 
@@ -55,9 +51,9 @@ class _LineWithFields(tuple[Any, ...]):
 
 @cache
 def _type_with(names: tuple[str, ...]) -> type[_LineWithFields]:
-    return type(
-        "Line", (_LineWithFields,), {"_fields": names, "__slots__": (), "__annotations__": Line.__annotations__}
-    )
+    attributes = {name: property(itemgetter(place)) for place, name in enumerate(names) if not name.startswith("_")}
+    declared = {"_fields": names, "__slots__": (), "__annotations__": Line.__annotations__}
+    return type("Line", (_LineWithFields,), attributes | declared)
 
 
 def _restore(names: tuple[str, ...], values: tuple[Any, ...]) -> _LineWithFields:

@@ -1,6 +1,7 @@
 """A table with a row for each file of a corpus, matched by the file's name."""
 
 import os
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from ri.corpus.reader import EXTENSIONS_OF_TABLE_FORMAT, Reader
 from ri.corpus.sources import Source
 from ri.corpus.tables import columns_of_file, columns_of_frame
 
+ABSOLUTE_PATH = re.compile(r"(~|[A-Za-z]:)?/")
 NAMES_OF_FILE_COLUMNS = ("file", "filename", "file name", "file_name", "path", "doc_id")
 
 Matches = list[list[int]]  # for each file, the rows that name it
@@ -57,22 +59,42 @@ def _names_of(file: str) -> list[str]:
 
 
 def _matches_in(texts: Sequence[str], names_of_files: list[list[str]]) -> Matches:
-    rows_of_text = defaultdict(list)
+    rows_of_name = defaultdict(list)
     for row, text in enumerate(texts):
-        rows_of_text[_plain(text)].append(row)
-    return [next((rows_of_text[name] for name in names if name in rows_of_text), []) for names in names_of_files]
+        path = _plain(text)
+        depths = range(path.count("/") + 1) if ABSOLUTE_PATH.match(path) else [0]  # it may be another machine's
+        for name in {path.split("/", depth)[-1] for depth in depths}:
+            rows_of_name[name].append(row)
+    return [next((rows_of_name[name] for name in names if name in rows_of_name), []) for names in names_of_files]
 
 
-def _file_column(matches: Mapping[str, Matches], table: str) -> str:
-    """The column that names the most files."""
-    counts = {heading: sum(map(bool, rows)) for heading, rows in matches.items()}
-    best = [heading for heading in matches if counts[heading] == max(counts.values())]
-    named = [heading for heading in best if heading.strip().lower() in NAMES_OF_FILE_COLUMNS]
-    first, *others = named or best
-    for other in others:
-        if matches[other] != matches[first]:
-            raise ValueError(f"both {first!r} and {other!r} in {table} could name the files; call the right one 'file'")
-    return first
+def _file_column(
+    columns: Mapping[str, Sequence[str]], matches: Mapping[str, Matches], files: list[str], table: str
+) -> str:
+    """The column that names the files. Row numbers fit 1.txt and 2.txt too, so the most matches do not decide alone."""
+
+    def evidence(heading: str) -> tuple[bool, bool, int]:
+        matched = [
+            (file, columns[heading][rows[0]]) for file, rows in zip(files, matches[heading], strict=True) if rows
+        ]
+        has_extensions = any(_has_extension_of(file, text) for file, text in matched)
+        return heading.strip().lower() in NAMES_OF_FILE_COLUMNS, has_extensions, len(matched)
+
+    evidences = {heading: evidence(heading) for heading in columns if any(matches[heading])}
+    best = max(evidences, key=evidences.__getitem__)
+    for other in evidences:
+        is_rival = evidences[other][:2] == evidences[best][:2] and 2 * evidences[other][2] >= evidences[best][2]
+        disagrees = any(rows and its and rows != its for rows, its in zip(matches[best], matches[other], strict=True))
+        if is_rival and disagrees:
+            raise ValueError(
+                f"both {best!r} and {other!r} in {table} could name the files; call only the right one 'file'"
+            )
+    return best
+
+
+def _has_extension_of(file: str, name: str) -> bool:
+    extension = suffixes(os.path.basename(file)).extension
+    return extension.startswith(".") and extension in name.lower()
 
 
 def _row_of_each(files: list[str], columns: Mapping[str, Sequence[str]], table: str) -> list[int]:
@@ -81,7 +103,7 @@ def _row_of_each(files: list[str], columns: Mapping[str, Sequence[str]], table: 
     if not any(map(any, matches.values())):
         example = os.path.basename(files[0])
         raise ValueError(f"no column of {table} names the files; add a column 'file' with names such as {example!r}")
-    heading = _file_column(matches, table)
+    heading = _file_column(columns, matches, files, table)
 
     without_row = [file for file, rows in zip(files, matches[heading], strict=True) if not rows]
     if without_row:

@@ -1,6 +1,7 @@
 """The option `phrases`, as a list, a file or the result of `find_phrases`."""
 
 import os
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +13,7 @@ from ri.corpus.tokenizer import PHRASE_JOINER
 lazy from ri.corpus.metadata import read_columns
 
 MAX_PHRASE_WORDS = 20
+PHRASE_HEADINGS = ("phrase", "phrases", "x", "0", "text")  # the last three: of a bare list in R, pandas and JSON
 PRINTED_HEADER = ["phrase", "count", "score"]  # of the table that `ri phrases` prints
 
 
@@ -44,13 +46,18 @@ def _as_phrase(item: Any) -> str:
 def _read_phrases(path: str) -> list[str]:
     """A file with a phrase on each line, or a table with a column "phrase"."""
     if Reader().format_of(path) in EXTENSIONS_OF_TABLE_FORMAT:
-        columns = {heading.strip().lower(): values for heading, values in read_columns(path).items()}
-        if "phrase" not in columns:
-            raise ValueError(f"{path} has no column 'phrase'; put that heading above the phrases")
-        return [phrase for phrase in columns["phrase"] if phrase]
+        return _phrase_column(read_columns(path), path)
 
     with open(path, "rb") as file:
         lines = text_lines(file.read(), path)
     if lines[0].split() == PRINTED_HEADER:
         return [line.rsplit(maxsplit=2)[0] for line in lines[1:] if line.strip()]
-    return [line for line in lines if not line.lstrip().startswith("# ")]
+    lines = [line for line in lines if line.strip() and not line.lstrip().startswith("# ")]
+    return re.split("[,;]", lines[0]) if len(lines) == 1 else lines
+
+
+def _phrase_column(columns: dict[str, list[Any]], path: str) -> list[str]:
+    for heading, values in columns.items():
+        if heading.strip().lower() in PHRASE_HEADINGS:
+            return [phrase for phrase in values if phrase]
+    raise ValueError(f"{path} has no column 'phrase'; put that heading above the phrases")

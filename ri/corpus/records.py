@@ -5,17 +5,17 @@ that has a word is a *document*, and only documents are in the token stream.
 """
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 lazy from difflib import get_close_matches
 
 import numpy as np
 
 from ri._support.string_array import offsets_of
 from ri.corpus.encoder import Batch
-from ri.corpus.fields import Column, Field
+from ri.corpus.fields import Field, FieldTexts
 from ri.corpus.pieces import DOCUMENT_END, NEWLINE, Piece, RecordBlock, Sentences, TokenLists, count_newlines
 from ri.corpus.rows import IN_MEMORY
 
@@ -41,7 +41,6 @@ class Records:
     sources: list[str]
     modes: list[str]  # see `RecordBlock`
     text_columns: list[str | None]
-    metadata: Mapping[str, list[str]]  # the texts of the fields that a table beside the files gives
 
     # An entry for each record.
     source_ids: np.ndarray
@@ -50,10 +49,9 @@ class Records:
 
     has_words: np.ndarray  # an entry for each text
 
-    # The fields of tables. A selection shares them with the whole corpus, and has the indices of its records there.
-    columns: Mapping[str, Column]
+    # A selection shares these with the whole corpus, and has the indices of its records there.
+    fields: Mapping[str, Callable[[], FieldTexts]] = frozendict()  # each is worked out when it is first used
     rows: np.ndarray | None = None
-    row_count: int = 0
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -94,28 +92,36 @@ class Records:
             rows=indices,
         )
 
-    @property
-    def field_names(self) -> list[str]:
-        """Of two fields with one name, the earlier in this list hides the later."""
-        return list(dict.fromkeys([*self.columns, *self.metadata, *FIELDS_OF_A_SOURCE, "line"]))
+    def with_fields(
+        self, columns: Mapping[str, Callable[[], FieldTexts]], metadata: Mapping[str, list[str]]
+    ) -> Records:
+        """The table of a whole corpus with its fields. `metadata` has their texts for each source."""
+
+        def of_source(text_of: Callable[[str], str]) -> FieldTexts:
+            return FieldTexts(list(map(text_of, self.sources)), self.source_ids)
+
+        def lines() -> FieldTexts:
+            distinct, codes = np.unique(self.lines, return_inverse=True)
+            return FieldTexts(list(map(str, distinct.tolist())), codes)
+
+        # Of two fields with one name, the first hides the other.
+        fields = dict(columns)
+        for name, texts in metadata.items():
+            fields.setdefault(name, partial(FieldTexts, texts, self.source_ids))
+        for name, text_of in FIELDS_OF_A_SOURCE.items():
+            fields.setdefault(name, partial(of_source, text_of))
+        fields.setdefault("line", lines)
+        return replace(self, fields={name: cache(unpack) for name, unpack in fields.items()})
 
     def field(self, name: str) -> Field:
         """A field by its name, or by the only name that differs from it just in case and padding."""
         name = self._resolve(name)
-        if name in self.columns:
-            texts, codes = self.columns[name].distinct(self.row_count)
-            return Field.from_texts(name, texts, codes if self.rows is None else codes[self.rows])
-        if name in self.metadata:
-            return Field.from_texts(name, self.metadata[name], self.source_ids)
-        if name in FIELDS_OF_A_SOURCE:
-            return Field.from_texts(name, list(map(FIELDS_OF_A_SOURCE[name], self.sources)), self.source_ids)
-        lines, codes = np.unique(self.lines, return_inverse=True)
-        return Field(name, "numbers", lines.tolist(), codes)
+        return self.fields[name]().field(name, self.rows)
 
     def _resolve(self, name: str) -> str:
         if not isinstance(name, str):
             raise ValueError(f"a field is named by a string, not {name!r:.60}")
-        names = self.field_names
+        names = list(self.fields)
         if name in names:
             return name
         alike = [other for other in names if other.strip().lower() == name.strip().lower()]
@@ -130,15 +136,13 @@ class Records:
 
 
 class RecordCollector:
-    """Makes the table from the batches of an encoder. The fields of tables are kept only `with_fields`."""
+    """Makes the table from the batches of an encoder."""
 
-    def __init__(self, with_fields: bool) -> None:
-        self._with_fields = with_fields
+    def __init__(self) -> None:
         self._record_count = 0
         self._sources: list[str] = []
         self._modes: list[str] = []
         self._text_columns: list[str | None] = []
-        self._columns: defaultdict[str, Column] = defaultdict(Column)
         self._source_ids = [np.empty(0, np.int32)]
         self._lines = [np.empty(0, np.int64)]
         self._text_counts = [np.empty(0, np.int64)]
@@ -175,23 +179,22 @@ class RecordCollector:
         self._lines.append(
             np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines, np.int64)
         )
-        if self._with_fields:
-            for name, values in block.fields.items():
-                self._columns[name].add(self._record_count, values)
         self._record_count += count
 
     def finish(self) -> Records:
+        # An empty record keeps a place, even where blank stretches are no texts.
+        text_counts = np.concatenate(self._text_counts)
+        has_words = np.concatenate(self._has_words)
+        if not text_counts.all():
+            has_words = np.insert(has_words, np.cumsum(text_counts)[text_counts == 0], False)
         return Records(
             sources=self._sources,
             modes=self._modes,
             text_columns=self._text_columns,
-            metadata={},
             source_ids=np.concatenate(self._source_ids),
             lines=np.concatenate(self._lines),
-            text_counts=np.concatenate(self._text_counts),
-            has_words=np.concatenate(self._has_words),
-            columns=dict(self._columns),
-            row_count=self._record_count,
+            text_counts=np.maximum(text_counts, 1),
+            has_words=has_words,
         )
 
 

@@ -14,12 +14,11 @@ from ri._support.string_array import offsets_of
 from ri.corpus.pieces import Piece, Sentences, TokenLists
 from ri.corpus.records import Records
 from ri.corpus.token_stream import IDS_PER_BATCH, TokenStream
-from ri.corpus.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """The tokens of a whole corpus, without phrases, kept for its selections. Its ids are read-only."""
+class KeptTokens:
+    """The tokens and fields of a whole corpus, without phrases, for its selections. The ids are read-only."""
 
     stream: TokenStream
     state: list[Any]  # of the inputs, when they were read
@@ -39,34 +38,22 @@ class Reading:
             start += len(batch)
         return np.concatenate(after_breaks)[offsets_of(self.records.document_counts)]
 
-    def was_made_by(self, documents: str, tokenizer: Tokenizer) -> bool:
-        """Whether reading with these options would give the same tokens."""
-        return self.stream.totals.cut == documents and self.stream.tokenizer == replace(tokenizer, phrases=())
-
 
 class Selection(NamedTuple):
     """The chosen records of a corpus."""
 
-    reading: Reading
     indices: np.ndarray  # among all the records, in order
-
-    @classmethod
-    def of_all(cls, reading: Reading) -> Selection:
-        return cls(reading, np.arange(len(reading.records)))
+    state: list[Any]  # of the inputs, when the records were chosen
 
     def narrowed(self, chosen: np.ndarray) -> Selection:
         """Some of these records, by a mask or by their places among them."""
-        return Selection(self.reading, self.indices[chosen])
+        return Selection(self.indices[chosen], self.state)
 
-    @property
-    def records(self) -> Records:
-        return self.reading.records.take(self.indices)
-
-    def tokens(self, resources: Resources) -> TokenStream:
-        """A new stream of the chosen records alone. It knows no word that only the others have."""
-        whole = self.reading.stream
-        starts = self.reading.record_offsets[self.indices]
-        stops = self.reading.record_offsets[self.indices + 1]
+    def tokens(self, kept: KeptTokens, resources: Resources) -> TokenStream:
+        """A new stream of the chosen records alone. It knows no word or relation that only the others have."""
+        whole = kept.stream
+        starts = kept.record_offsets[self.indices]
+        stops = kept.record_offsets[self.indices + 1]
         offsets = offsets_of(stops - starts)
 
         ids = resources.spill_buffer(expected=whole.ids.itemsize * (int(offsets[-1]) + 1))
@@ -81,8 +68,11 @@ class Selection(NamedTuple):
         arcs = whole.arcs[is_chosen_arc]
         arcs["place"] += (1 + offsets[:-1] - starts)[record_of_arc[is_chosen_arc]]
 
-        records = self.records
-        stream = replace(whole, records=records, totals=whole.totals.with_records(records))
+        used_relations, arcs["relation"] = np.unique(arcs["relation"], return_inverse=True)
+        relations = tuple(whole.relations[index] for index in used_relations.tolist())
+
+        records = kept.records.take(self.indices)
+        stream = replace(whole, records=records, relations=relations, totals=whole.totals.with_records(records))
         return stream.with_ids(ids.finish(np.uint32), whole.words, arcs, resources)
 
     def pieces(self, pieces: Iterable[Piece]) -> Iterator[Piece]:

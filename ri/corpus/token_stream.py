@@ -34,7 +34,7 @@ class Totals:
     tokens : int
         The number of tokens, including those of words that are too rare to get a vector.
     skipped : int
-        The number of runs that were too long to be words.
+        The number of runs that were too long to be words. For a selection, it is that of its whole corpus.
     files : dict of str to int
         The number of files, by what a document is in them, such as ``"line"`` or ``"record"``.
     versions : dict of str to str

@@ -67,11 +67,12 @@ class Method(VocabularyOptions):
     def _check_has_running_text(self, totals: Totals, source: str) -> None:
         """Refuse a list of words, such as `text.split()`. The few that happen to be two words would give noise."""
         is_word_list = FEWEST_WORDS_IN_A_LIST <= totals.tokens < LEAST_MEAN_DOCUMENT_LENGTH * totals.documents
-        if is_word_list and getattr(self, "context", None) != "ngrams":
+        is_table = bool(totals.columns)  # whose rows are documents, however short
+        if is_word_list and not is_table and getattr(self, "context", None) != "ngrams":
             raise NoVectors(
-                f"{source} is a list of words: {totals.tokens:,} tokens in {totals.documents:,} documents leave most "
-                "without a context; join the words into documents, as in [' '.join(words)], or read a file of one "
-                "word a line with documents='paragraph' or --documents paragraph"
+                f"there is nothing but a list of words in {source}: {totals.tokens:,} tokens in {totals.documents:,} "
+                "documents leave most without a context; join the words into documents, as in [' '.join(words)], or "
+                "read a file of one word a line with documents='paragraph' or --documents paragraph"
             )
 
     def _kept_words_first(self, stream: TokenStream, corpus: Corpus, resources: Resources) -> tuple[TokenStream, int]:

@@ -92,7 +92,12 @@ def _can_share_contexts(space: Space) -> bool:
 def _id_in_stream(word: str, stream: TokenStream, space: Space) -> int:
     """The id of a word as it stands, or else as the space's tokenizer would spell it."""
     words = stream.words.tolist()
-    spelling = word if word in words else space.origin.tokenizer.query(word)
+    row = space._lexicon.find(word)
+    spelling = word
+    if spelling not in words:
+        spelling = space.origin.tokenizer.query(word)
+    if spelling not in words and row >= 0:  # a phrase such as "St. Louis"
+        spelling = space.words[row]
     if spelling not in words:
         raise ValueError(f"{word!r} is not a word in these sentences; give some that use it")
     return words.index(spelling)
@@ -107,7 +112,7 @@ def _from_surroundings(space: Space, stream: TokenStream, word_id: int, resource
     cells = cells[cells["context"] != word_id]
 
     nearby_words = text_counts.words.take(cells["context"]).tolist()
-    rows = np.array([space._lexicon.find(word) for word in nearby_words], np.int64)
+    rows = np.array([space._lexicon.find_token(word) for word in nearby_words], np.int64)
     is_known = rows >= 0
     rows = rows[is_known]
     amounts = cells["weight"][is_known] * space.word_weights()[rows]

@@ -64,7 +64,9 @@ def update(
     method = count_method_of(space)
     resources = Resources.resolve(threads, progress, memory)
     old_counts = space.origin.corpus_counts
-    new_counts = _count_text(method, space.origin.corpus_like_original(corpus), resources)
+    text = space.origin.corpus_like_original(corpus)
+    new_counts = _count_text(method, text, resources)
+    method._check_has_running_text(new_counts.totals, text.name)
     total = merge_counts([old_counts, new_counts], contexts_of(method), resources)
     return _derived_space([space], method, total, "the updated text", resources)
 
@@ -238,7 +240,7 @@ def check_same_settings(a: Space, b: Space, purpose: str, names: Iterable[str] |
         )
         advice = "build them alike"
         if "tokenizer phrases" in differing:
-            advice = "build them alike, with one list of phrases in place of 'auto'"
+            advice = "build them alike, giving both the same list as phrases"
         if "tokenizer rules" in differing:  # which no option sets
             advice = "build the older one again, or add the other's text to it with update"
         raise ValueError(f"cannot {purpose} spaces whose settings differ: {found}; {advice}")
@@ -257,7 +259,6 @@ def _count_text(method: CountMethod, text: Corpus, resources: Resources) -> Corp
     stream = text._encode(resources)
     if stream.totals.tokens == 0:
         raise ValueError(f"there are no words in {text.name}; it is empty, or holds only punctuation")
-    method._check_has_running_text(stream.totals, text.name)
     if text._tokenizer.pos:
         for word in stream.words.tolist():
             if "_" not in word:

@@ -28,8 +28,10 @@ EXPECTED_CELL_BYTES = 4  # of a packed count, to size the buffer that holds them
 
 def corpus_to_embed(texts: CorpusLike, function: TokenizerFunction | None, lexicon: Lexicon, origin: Origin) -> Corpus:
     """The texts as a corpus with the space's tokenizer, which splits them by `function` if there is one."""
+    is_imported = origin.totals is None or origin.totals.documents == 0  # a ready-made matrix has none
     if isinstance(texts, Corpus):
-        corpus = as_corpus(texts, origin.tokenizer)
+        phrases = texts._tokenizer.phrases if is_imported else origin.tokenizer.phrases  # imported vectors list none
+        corpus = as_corpus(texts, replace(origin.tokenizer, phrases=phrases))
     else:
         corpus = as_corpus(texts)
         corpus._inputs.refuses_names = False  # a text may look like the name of a file
@@ -38,7 +40,6 @@ def corpus_to_embed(texts: CorpusLike, function: TokenizerFunction | None, lexic
         else:
             corpus = corpus._read_as(tokenizer=replace(origin.tokenizer, kind="callable", function=function))
 
-    is_imported = origin.totals is None or origin.totals.documents == 0  # a ready-made matrix has none
     if is_imported and lexicon.has_capitals:  # then each word is looked up as it stands first
         return corpus._read_as(tokenizer=replace(corpus._tokenizer, lowercase=False))
     return corpus
@@ -80,7 +81,7 @@ def _count_words(
 
 def _usable_tokens(stream: TokenStream, lexicon: Lexicon, is_usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The row in the space of every token of a usable word, and the offsets of the texts among those tokens."""
-    rows = np.array([lexicon.find(word) for word in stream.words.tolist()], np.int32)
+    rows = np.array([lexicon.find_token(word) for word in stream.words.tolist()], np.int32)
     row_of_id = np.where((rows >= 0) & is_usable[rows], rows, NO_ROW)
     row_of_id = np.append(row_of_id, NO_ROW)  # BREAK is beyond every word's id, so clipping takes it here
     token_rows = [np.empty(0, np.int32)]

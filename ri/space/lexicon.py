@@ -10,6 +10,7 @@ import numpy as np
 from ri._native.text.token_ids import MAX_WORD_BYTES
 from ri._support.string_array import StringArray
 from ri.corpus.tokenizer import PHRASE_JOINER, Tokenizer
+lazy from ri.corpus.spellings import spellings_of
 
 LONGEST_RESPELLED = 4 * MAX_WORD_BYTES  # characters; a longer query is only looked up as it stands
 LONGEST_QUOTED = 80  # characters of an unknown word that are shown, and that suggestions are based on
@@ -131,7 +132,17 @@ class Lexicon:
         return list(islice(matches, limit))
 
     def find(self, word: str) -> int:
-        """The row of a word as it stands or as the tokenizer would spell it, or else -1."""
+        """The row of a word or a phrase as it stands or as the tokenizer would read it, or else -1."""
+        row = self.find_token(word)
+        can_be_read = self.tokenizer.kind != "callable" and len(word) <= LONGEST_RESPELLED
+        if row < 0 and self.tokenizer.phrases and can_be_read:  # "St. Louis" is st_louis
+            [spellings] = spellings_of([word], self.tokenizer)
+            rows = [self.rows.get(PHRASE_JOINER.join(words), -1) for words in spellings if len(words) > 1]
+            return max(rows, default=-1)
+        return row
+
+    def find_token(self, word: str) -> int:
+        """As `find`, but quicker, for a word that needs no cutting."""
         row = self.rows.get(word, -1)
         if row < 0 and " " in word:
             row = self.rows.get(word.replace(" ", PHRASE_JOINER), -1)
