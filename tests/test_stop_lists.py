@@ -55,6 +55,27 @@ def test_words_that_look_like_something_else_are_kept(tmp_path, words):
     assert read(tmp_path, "stop.txt", "\n".join(words)) == tuple(sorted(words))
 
 
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        ("the\ncost of living  # a phrase\nand\n", "and|cost of living|the"),
+        ("the\ncost of living\n", "cost of living|the"),
+        ("new york, cost of living", "cost of living|new york"),
+        ("a an the of in on\nhe she\nit\n", "a|an|he|in|it|of|on|she|the"),
+        ("a\tan\tthe", "a|an|the"),
+    ],
+)
+def test_spaces_lie_inside_entries_if_something_else_divides_them(tmp_path, text, entries):
+    assert "|".join(read(tmp_path, "stop.txt", text)) == entries
+
+
+def test_a_line_that_may_be_a_phrase_or_words_needs_a_choice(tmp_path):
+    with pytest.raises(ValueError, match="'cost of living', which may be one phrase or several words"):
+        read(tmp_path, "stop.txt", "cost of living\n")
+    assert read(tmp_path, "stop.txt", '"cost of living"\n') == ("cost of living",)
+    assert read(tmp_path, "stop.txt", "cost\nof\nliving\n") == ("cost", "living", "of")
+
+
 def test_the_command_reads_the_same_and_the_model_keeps_the_words(run, text_file, tmp_path):
     path = tmp_path / "stop.txt"
     path.write_text("# not sea1\nthe\nof | nor sea2\n")

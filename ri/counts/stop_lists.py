@@ -15,6 +15,8 @@ DELIMITERS = ("\t", ";", ",", SPACES)
 MOST_TITLE_ROWS = 6
 DEFAULT_HEADING = re.compile(r"x|V1|0|value|column_0")  # what R, pandas and Polars call a column that has no name
 
+LONGEST_LIKELY_PHRASE = 5  # words
+
 COMMENT_LINE = re.compile(r'\s*(//|\||"?#+(\s|$))')
 HASHTAGS = re.compile(r"(#\w+[\s,;]*)+")
 STARTS_AS_CODE = re.compile(r"""([\w.]+\s*(=|<-)\s*)?\w*[\[({]+\s*["']|\[1\] """)  # a list in Python, JSON or R
@@ -130,7 +132,7 @@ def _column_beside_numbers(rows: list[list[str]], path: Path, is_named_as_table:
 
 
 def _words_of_list(lines: list[str], path: Path) -> list[str]:
-    """Words between spaces, commas or semicolons. In a list that is code, only what is quoted is a word."""
+    """Words and phrases. In a list that is code, only what is quoted is a word."""
     start = " ".join(lines[:3]).lstrip()
     if STARTS_AS_JSON_OBJECT.match(start):
         raise ValueError(f"{path} holds a JSON object; keep only the one list of words that you want")
@@ -140,17 +142,43 @@ def _words_of_list(lines: list[str], path: Path) -> list[str]:
         lines = [line.strip("[] ") for line in lines]
 
     words = []
+    runs: list[list[str]] = []  # of bare words with only spaces between them
+    has_commas = False
     for line in lines:
+        run_end = 0
         for item in LIST_ITEM.finditer(line):
             kind = item.lastgroup
             assert kind is not None
             if kind.endswith("quoted"):
                 words.append(_unescaped(item[kind]))
             elif kind == "bare" and not is_code:
-                words.append(item[kind])
+                gap = line[run_end : item.start()].strip(" \N{NO-BREAK SPACE}") if run_end else None
+                if gap != "":
+                    runs.append([])
+                    has_commas = has_commas or gap in (",", ";")
+                runs[-1].append(item[kind])
+                run_end = item.end()
             elif kind == "comment" and HASHTAGS.fullmatch(item[kind]):
                 words += re.findall(r"#\w+", item[kind])
-    return words
+    if _are_phrases(runs, len(words), has_commas, path):
+        return words + [" ".join(run) for run in runs]
+    return words + [word for run in runs for word in run]
+
+
+def _are_phrases(runs: list[list[str]], other_count: int, has_commas: bool, path: Path) -> bool:
+    """Whether spaces lie inside the entries of a list, as they do if something else divides most of it."""
+    long_runs = [run for run in runs if len(run) > 1]
+    single_count = other_count + len(runs) - len(long_runs)
+    if not long_runs or single_count > len(long_runs):
+        return True
+    if max(map(len, long_runs)) > LONGEST_LIKELY_PHRASE:
+        return False
+    if has_commas or single_count == len(long_runs):
+        return True
+    raise ValueError(
+        f"{path} has {' '.join(long_runs[0])!r}, which may be one phrase or several words; "
+        "put each phrase in double quotation marks, and each other word on a line of its own"
+    )
 
 
 def _unescaped(word: str) -> str:
