@@ -80,7 +80,7 @@ cdef int64_t end_of_hidden(Edits edits, int64_t start, int64_t* closer_ends) noe
         opener_end = start + strlen(OPENERS[kind])
         if is_letter(edits.text[start + 1]) and is_in_name(edits.text[opener_end]):  # such as <styles>
             return NO_TAG
-        if closer_ends[kind] <= opener_end:
+        if closer_ends[kind] - <int64_t>strlen(CLOSERS[kind]) < opener_end:  # in "<!-->" they overlap
             closer_ends[kind] = end_of_next(edits, CLOSERS[kind], opener_end)
         return closer_ends[kind]
     return NO_TAG
