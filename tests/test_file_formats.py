@@ -124,9 +124,12 @@ def test_a_model_of_the_first_rules_forgets_a_page_and_learns_a_word_document(tm
         ("<meta charset=iso-8859-1><style>p {}</style><p>naïve", "naïve"),
         ("<font>" * 500 + "deep", "deep"),
         ("<!-- nothing -->", ""),
+        ("<span>Bo Ek</span><time>today</time>", "bo ek today"),
+        ("<b><i>Bo Ek</i></b><!-- --><span>Likes</span><span>12</span><span>Share</span>", "bo ek likes 12 share"),
+        ("<span>hon</span><span>ey</span> <b>B</b><b>EE</b> <i>x</i><sub>2</sub>", "honey bee x2"),
         (f"<p>header<div>{START}</div><p>book<div>{END}</div><p>licence", "book"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_html(tmp_path, markup, expected):
     assert "|".join(texts_of(write(tmp_path / "a.html", markup))) == expected
@@ -196,6 +199,39 @@ def test_a_missing_library_is_named_by_its_extra(tmp_path, monkeypatch, extensio
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(ModuleNotFoundError, match=r"pip install 'ri-wordspace\[formats\]'"):
         texts_of(write(tmp_path / f"a.{extension}", FILES[extension][0]))
+
+
+def test_a_pdf_joins_broken_words_as_a_string_does(tmp_path):
+    lines = ["a well-", "fed queen in pre-", "and post-swarm hi-", "ves of 1990-", "95 by x-", "ray"]
+    expected = ["a well-fed queen in pre and post-swarm hives of 1990-95 by x-ray"]
+    assert texts_of(write(tmp_path / "a.pdf", as_pdf(lines))) == texts_of(["\n".join(lines)]) == expected
+
+
+def test_alto_gives_the_words_of_its_blocks(tmp_path):
+    path = write(
+        tmp_path / "a.xml",
+        """<alto xmlns="urn:alto"><Description><fileName>scan.tif</fileName></Description><TextBlock>
+        <TextLine><String CONTENT="Bees"/><SP/><String CONTENT="gat"/> <HYP CONTENT="-"/></TextLine>
+        <TextLine><String CONTENT="her"/><String CONTENT="nec" SUBS_TYPE="HypPart1" SUBS_CONTENT="nectar"/>
+        <HYP CONTENT="-"/></TextLine></TextBlock><TextBlock>
+        <TextLine><String CONTENT="tar" SUBS_TYPE="HypPart2" SUBS_CONTENT="nectar"/><String CONTENT="daily"/></TextLine>
+        </TextBlock></alto>""",
+    )
+    assert texts_of(path) == ["bees gather nectar", "daily"]
+    assert ri.Corpus(path).lines("daily")[0].line == 3
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        ([" \nbees<00:00:01.000><c> fly</c>", "bees fly\n ", "bees fly\nno", "no\n ", "no\nno"], "bees fly|no|no"),
+        (["one", "one\ntwo", "one\ntwo\nthree", "two\nthree\nfour"], "one|two|three|four"),
+        (["Run!", "Run!", "Run!"], "run|run|run"),
+    ],
+)
+def test_a_line_that_rolls_over_counts_once(tmp_path, cues, expected):
+    text = "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{cue}\n\n" for cue in cues)
+    assert "|".join(texts_of(write(tmp_path / "a.vtt", text))) == expected
 
 
 def test_subtitles_keep_numbers_and_notes_that_are_said(tmp_path):

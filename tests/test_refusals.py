@@ -110,6 +110,13 @@ def test_a_file_that_is_not_read_is_named_and_can_be_left_out(texts, run, name):
     assert run("tokens", "texts", *arguments).stdout == "the café\n"
 
 
+@pytest.mark.parametrize("name", ["tweets.js", "tweets.txt"])
+def test_the_advice_for_an_archive_of_tweets_gives_no_keys_as_words(texts, name):
+    script = 'window.YTD.tweets.part0 = [{"tweet": {"id": "1", "full_text": "Bees make honey"}}]'
+    assert "save it from its first [ or { on as .json" in error_of(write(texts / name, script))
+    assert texts_of(write(texts / "tweets.json", script[script.index("[") :])) == ["bees make honey"]
+
+
 def test_a_readme_among_tables_can_be_left_out(texts, run):
     write(texts / "a.csv", "id,body\n1,bees make honey\n")
     write(texts / "README.md", "About these files")
@@ -128,8 +135,12 @@ TABLE = "no\tday\tremark\r\n1\t2021-05-01\tA naïve bee\r\n2\t2021-05-02\tIt fle
         TABLE,
         '{"title": "On bees", "text": "A na\\u00efve bee"}\n{"title": "On flight", "text": "It flew off"}\n',
         "\tA naïve bee\n\tIt flew off\n".encode("utf-16"),
+        ',no,text\n0,1,"A naïve, bee"\n1,2,It flew off\n',
+        "\ufeff" + TABLE.replace("\t", ";"),
+        '"no" "text"\n"1" 7 "A \\"naïve\\" bee"\n"2" 8 "It flew off"\n',
+        '"no"\t"text"\n"1"\t7\t"A naïve bee"\n"2"\t8\t"It flew off"\n',
     ],
-    ids=["Excel's Unicode Text", "tabs", "JSON Lines", "prose in UTF-16"],
+    ids=["Excel's Unicode Text", "tabs", "JSON Lines", "prose in UTF-16", "pandas", "semicolons", "R", "R with tabs"],
 )
 def test_following_one_message_gives_the_texts_alone(texts, run, content):
     write(texts / "a.txt", content)
@@ -140,7 +151,16 @@ def test_following_one_message_gives_the_texts_alone(texts, run, content):
 
 @pytest.mark.parametrize(
     "text",
-    ["Go.\tVa !\nRun.\tCours !\n", "1\tBees fly\n2\tAnts dig\n", "{bees}\n[1] fly\n", "<doc id='1'>\nBees\n</doc>\n"],
+    [
+        "Go.\tVa !\nRun.\tCours !\n",
+        "1\tBees fly\n2\tAnts dig\n",
+        "{bees}\n[1] fly\n",
+        "<doc id='1'>\nBees\n</doc>\n",
+        "Well, bees fly\nYes, ants dig\nNo, wasps sting\n",
+        "Bees,ants\nThey fly, and dig\nThey sting, and bite\n",
+        '"Bees"\nThey fly\n',
+        "春风吹过河,小船不回来。\n山上有白云,门前有青草。\n",
+    ],
 )
 def test_text_that_resembles_another_format_is_text(texts, text):
     write(texts / "a.txt", text)

@@ -30,6 +30,7 @@ HTML_ROLES = _roles(
         Role.UNREAD: "annotation iframe noembed noframes rp rt script style template",
     }
 )
+HTML_ITEMS = {"cite", "data", "meter", "output", "progress", "time"}  # inline, but never part of a word
 
 # XML has no fixed elements. These are the names of TEI, JATS and DocBook, which other schemas tend to share.
 XML_ROLES = _roles(
@@ -63,10 +64,24 @@ def _touches_previous(element: Any) -> bool:
     return previous is not None and not previous.tail and bool(previous.text)
 
 
-def html_role(element: Any, in_running_text: bool) -> Role:
+def _starts_next_item(element: Any) -> bool:
+    """Whether it touches an element, and the case shows a new word there. A style sheet keeps such items apart."""
+    for previous in element.itersiblings(preceding=True):
+        if previous.tail:
+            return False
+        if name_of(previous):  # not a comment
+            last = "".join(previous.itertext())[-1:]
+            first = next(element.itertext(), "")[:1]
+            return (last.islower() and first.isdecimal()) or (first.isupper() and (last.islower() or last.isdecimal()))
+    return False
+
+
+def html_role(element: Any, in_running_text: bool, rules: int) -> Role:
     name = name_of(element)
     if name in HTML_ROLES:
         return HTML_ROLES[name]
+    if rules >= 2 and (name in HTML_ITEMS or (name not in ("sub", "sup") and _starts_next_item(element))):
+        return Role.WORDS
     is_note_number = name == "sup" and "".join(element.itertext()).strip().isdecimal()
     is_next_link = name == "a" and _touches_previous(element) and name_of(element.getprevious()) == "a"
     is_custom = "-" in name

@@ -62,12 +62,13 @@ def _books(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
         yield b"".join(kept)
 
 
-def read_gutenberg(chunks: Iterable[bytes], name: str, documents: str) -> Iterator[Text]:
+def read_gutenberg(chunks: Iterable[bytes], name: str, documents: str, rules: int) -> Iterator[Text]:
     """The pieces of a file of plain text that has a START line."""
     books = _books(chunks, name)
     first = next(books)
-    mode = choose_mode(first.strip(), documents)
-    return cut_record(chain([first], books), RecordBlock([name], [1], mode_without(mode, (LICENCE,))), mode)
+    mode, width = choose_mode(first.strip(), documents, rules)
+    record = RecordBlock([name], [1], mode_without(mode, (LICENCE,)))
+    return cut_record(chain([first], books), record, mode, width=width)
 
 
 def without_licence(found: Passages) -> Passages:

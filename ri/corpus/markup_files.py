@@ -1,10 +1,12 @@
 """Parsing HTML and XML. Nothing is fetched: no DTD, and no entity that stands for another file."""
 
 import re
+from functools import partial
 from html.entities import html5
 
 from lxml import etree
 
+from ri.corpus.alto import read_alto
 from ri.corpus.element_roles import html_role, name_of, xml_role
 from ri.corpus.exclusion import or_leave_out
 from ri.corpus.gutenberg import without_licence
@@ -18,7 +20,7 @@ ENTITY_DECLARATION = re.compile(rb"<!ENTITY\s+(\w+)")
 ENTITY_REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w+);")
 
 
-def read_html(text: str, name: str) -> Passages:
+def read_html(text: str, name: str, rules: int) -> Passages:
     """The paragraphs of a web page."""
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
@@ -28,7 +30,7 @@ def read_html(text: str, name: str) -> Passages:
             f"save it as plain text{or_leave_out(name)}"
         )
     roots = [] if root is None else [root, *root.itersiblings(etree.Element)]  # text may follow </html>
-    return without_licence(Passages(paragraphs_in(roots, html_role), "HTML paragraph"))
+    return without_licence(Passages(paragraphs_in(roots, partial(html_role, rules=rules)), "HTML paragraph"))
 
 
 def _with_numbered_entities(content: bytes) -> bytes:
@@ -44,7 +46,7 @@ def _with_numbered_entities(content: bytes) -> bytes:
     return ENTITY_REFERENCE.sub(numbered, content)
 
 
-def read_xml(content: bytes, name: str, encoding: str) -> Passages:
+def read_xml(content: bytes, name: str, encoding: str, rules: int) -> Passages:
     """The paragraphs of an XML file. `encoding` is for one that does not declare its own."""
     content = BLANKS_BEFORE_DECLARATION.sub(rb"\2\1", content)
     parser = etree.XMLParser(load_dtd=False, no_network=True, resolve_entities="internal", huge_tree=True)
@@ -57,10 +59,12 @@ def read_xml(content: bytes, name: str, encoding: str) -> Passages:
     except etree.XMLSyntaxError as error:
         raise ValueError(
             f"{name}, line {error.lineno}: this is not XML that can be read by itself ({error.msg}); "
-            f"mend it{or_leave_out(name)}. To read all the files as plain text, pass format='text' or --format text"
+            f"mend it{or_leave_out(name)}. If all the files are plain text, pass format='text' or --format text"
         ) from None
 
-    passages = paragraphs_in([root], html_role if name_of(root) == "html" else xml_role)
+    if rules >= 2 and name_of(root) == "alto":
+        return read_alto(root)
+    passages = paragraphs_in([root], partial(html_role, rules=rules) if name_of(root) == "html" else xml_role)
     if not passages and any(element.attrib for element in root.iterdescendants(etree.Element)):
         raise ValueError(
             f"{name} is XML with no text between its tags, and attributes are not read; "

@@ -34,18 +34,26 @@ def encoding_error(name: str, line: int, error: UnicodeError, encoding: str) -> 
     )
 
 
-def is_tab_separated(head: str) -> bool:
-    """Whether the first rows of a text all have the same number of tabs, and not just to indent them."""
-    reader = csv.reader(io.StringIO(head, newline=None), "excel-tab")
+def is_table(head: str, delimiter: str) -> bool:
+    """Whether the first rows of a text all have the same number of delimiters, and not just to indent them."""
+    is_from_r = head.startswith('"')  # which escapes quotation marks, and gives the row names no heading
+    reader = csv.reader(io.StringIO(head, newline=None), delimiter=delimiter, escapechar="\\" if is_from_r else None)
     rows = list(islice(filter(None, reader), SAMPLED_ROWS))
     if len(rows) > 2:
         rows.pop()  # which `head` may have cut short
-    widths = set(map(len, rows))
-    return len(rows) > 1 and len(widths) == 1 and sum(map(bool, rows[0])) > 1
+    if len(rows) < 2:
+        return False
+    header, *body = rows
+    if is_from_r and len(body[0]) == len(header) + 1:
+        header = ["row names", *header]
+    if delimiter in ",;" and all(cell.startswith(" ") for row in body for cell in row[1:]):
+        return False  # as in prose
+    has_columns = any(sum(map(bool, row)) > 1 for row in (header, body[0]))
+    return has_columns and set(map(len, body)) == {len(header)}
 
 
 def _utf16_error(head: bytes, name: str) -> ValueError:
-    if is_tab_separated(head[:SAMPLED_TABLE_BYTES].decode("utf-16", errors="replace")):  # Excel's "Unicode Text"
+    if is_table(head[:SAMPLED_TABLE_BYTES].decode("utf-16", errors="replace"), "\t"):  # Excel's "Unicode Text"
         return ValueError(
             f"{name}, line 1: this is UTF-16, and a table with tabs; save it as CSV in UTF-8 or, if all the files "
             "are like it, pass encoding='utf-16', format='tsv' or --encoding utf-16 --format tsv"

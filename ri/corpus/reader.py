@@ -158,13 +158,13 @@ class Reader:
     def _read_small_files(self, names: list[str], contents: list[bytes], tokenizer: Tokenizer) -> Iterator[Piece]:
         """The pieces of whole files that are plain text by their names, and nearly always by their content."""
         if are_surely_text(contents):
-            yield from read_small_files(names, contents, self.documents)
+            yield from read_small_files(names, contents, self.documents, tokenizer.rules)
             return
         for is_text, alike in groupby(range(len(names)), key=lambda index: kind_of(contents[index]) == "text"):
             indices = list(alike)
             if is_text:
                 run = slice(indices[0], indices[-1] + 1)
-                yield from read_small_files(names[run], contents[run], self.documents)
+                yield from read_small_files(names[run], contents[run], self.documents, tokenizer.rules)
                 continue
             for index in indices:
                 yield from self._read(io.BytesIO(contents[index]), names[index], tokenizer)
@@ -193,13 +193,13 @@ class Reader:
             chunks = unless_garbled(chunks, name, self.encoding)
 
         if kind == "text":
-            yield from read_chunks(as_utf8(chunks, name, self.encoding), name, self.documents)
+            yield from read_chunks(as_utf8(chunks, name, self.encoding), name, self.documents, tokenizer.rules)
         elif kind == "gutenberg":
-            yield from read_gutenberg(as_utf8(chunks, name, self.encoding), name, self.documents)
+            yield from read_gutenberg(as_utf8(chunks, name, self.encoding), name, self.documents, tokenizer.rules)
         elif kind == "conllu":
             yield from read_conllu(as_utf8(chunks, name, self.encoding), name, tokenizer, self.documents)
         else:
-            yield from pieces_of_passages(self._parse(chunks, name, kind), name, self.documents)
+            yield from pieces_of_passages(self._parse(chunks, name, kind, tokenizer.rules), name, self.documents)
 
     def _could_garble(self, kind: str, tokenizer: Tokenizer) -> bool:
         """Whether to check that `encoding`, which holds for all the files, is not wrong for this one."""
@@ -208,24 +208,24 @@ class Reader:
     def _check_can_be_read(self, name: str, kind: str, head: bytes) -> None:
         if kind in refusals.OTHER_FORMATS:
             raise refusals.other_format_error(name, kind)
-        if kind in EXTENSIONS_OF_TABLE_FORMAT:
+        if kind in EXTENSIONS_OF_TABLE_FORMAT or kind == "spaced":
             raise refusals.unnamed_table_error(name, kind, head, self.table.column)
         if self.table.column is not None and kind != "conllu":
             raise refusals.no_column_error(name, kind, self.table.column)
 
-    def _parse(self, chunks: Iterator[bytes], name: str, file_format: str) -> Passages:
+    def _parse(self, chunks: Iterator[bytes], name: str, file_format: str, rules: int) -> Passages:
         """The text of a file that has to be in memory whole."""
         match file_format:
             case "html":
-                return read_html(decoded_text(chunks, name, self.encoding), name)
+                return read_html(decoded_text(chunks, name, self.encoding), name, rules)
             case "subtitles":
-                return read_subtitles(decoded_text(chunks, name, self.encoding))
+                return read_subtitles(decoded_text(chunks, name, self.encoding), rules)
             case "xml":
-                return read_xml(b"".join(chunks), name, self.encoding)
+                return read_xml(b"".join(chunks), name, self.encoding, rules)
             case "docx":
                 return read_docx(b"".join(chunks), name)
             case _:
-                return read_pdf(b"".join(chunks), name)
+                return read_pdf(b"".join(chunks), name, rules)
 
 
 def _content_if_small(path: str) -> bytes | None:

@@ -10,7 +10,8 @@ from ri._support.files import suffixes
 from ri._support.resources import Resources
 from ri.corpus.collect import collect_tokens
 from ri.corpus.corpus import Corpus
-from ri.corpus.document_modes import RAW_SAMPLE_BYTES, choose_mode
+from ri.corpus.document_modes import RAW_SAMPLE_BYTES, choose_mode, paragraph_ends
+from ri.corpus.encoder import Encoder
 from ri.corpus.inputs import Paths
 from ri.corpus.phrases import join_phrases
 from ri.corpus.pieces import Piece, RecordBlock, Text, TokenLists, with_whole_documents
@@ -33,13 +34,13 @@ class Span(NamedTuple):
     start: int
     stop: int
     mode: str
+    width: int  # see `choose_mode`
 
     def pieces(self) -> Iterator[Piece]:
-        if self.start == 0:
-            return cut_record(self._chunks(), RecordBlock([self.path], [1], self.mode), self.mode)
-        # Lines are counted from the start of the span, and the file is counted only in its first span.
-        name = f"{self.path} (from byte {self.start:,})"
-        return cut_record(self._chunks(), RecordBlock([name], [1]), self.mode)
+        record = RecordBlock([self.path], [1], self.mode)
+        if self.start > 0:  # lines are counted from the start of the span, and the file only in its first span
+            record = RecordBlock([f"{self.path} (from byte {self.start:,})"], [1], continued=True)
+        return cut_record(self._chunks(), record, self.mode, width=self.width)
 
     def _chunks(self) -> Iterator[bytes]:
         with open(self.path, "rb") as file:
@@ -49,6 +50,12 @@ class Span(NamedTuple):
 
 
 Part = str | Span | Piece  # the path of a whole file, a range of a file, or the text itself
+
+
+def _continues_record(part: Part) -> bool:
+    if isinstance(part, Span):
+        return part.start > 0
+    return not isinstance(part, str) and part.records.continued
 
 
 class _SizedPart(NamedTuple):
@@ -80,7 +87,16 @@ class Shard:
         """Read all of it into token ids."""
         documents = self.reader.documents
         stream = collect_tokens(self._pieces(), self.tokenizer, resources, text_bytes=self.size, documents=documents)
+        assert stream.records is not None
+        if self.parts and _continues_record(self.parts[0]) and stream.records.document_counts[0] == 0:
+            # That record has a word in an earlier shard.
+            stream = replace(stream, totals=replace(stream.totals, empty_records=stream.totals.empty_records - 1))
         return join_phrases(stream, self.tokenizer.phrases, resources) if self.tokenizer.phrases else stream
+
+    def last_part_has_word(self) -> bool:
+        """This reads no further than the first batch that has one."""
+        pieces = replace(self, parts=self.parts[-1:])._pieces()
+        return any(len(batch.ids) for batch in Encoder(self.tokenizer, threads=1).batches(pieces))
 
 
 def _can_be_read_in_spans(path: str, reader: Reader, tokenizer: Tokenizer) -> bool:
@@ -88,6 +104,17 @@ def _can_be_read_in_spans(path: str, reader: Reader, tokenizer: Tokenizer) -> bo
         return False
     with open(path, "rb") as file:
         return reader.takes_text_as_is and reader.kind_of(path, file.read(CHUNK), tokenizer) == "text"
+
+
+def _first_document_end(block: bytes, mode: str, width: int) -> int | None:
+    """The position after it, in a block that may start and stop in the middle of a line."""
+    if document_end := DOCUMENT_ENDS[mode].search(block):
+        return document_end.end()
+    if not width:
+        return None
+    start = block.find(b"\n") + 1
+    lines = block[start:].rpartition(b"\n")[0]
+    return next((start + position + 1 for position in paragraph_ends(lines, width)), None)
 
 
 def _parts_of_file(path: str, reader: Reader, tokenizer: Tokenizer, shard_size: int) -> Iterator[_SizedPart]:
@@ -100,18 +127,18 @@ def _parts_of_file(path: str, reader: Reader, tokenizer: Tokenizer, shard_size: 
     with open(path, "rb") as file:
         head = file.read(RAW_SAMPLE_BYTES)
         check_is_text(head, path)
-        mode = choose_mode(unix_lines(head), reader.documents)
+        mode, width = choose_mode(unix_lines(head), reader.documents, tokenizer.rules)
         ideal_cuts = range(shard_size, file_size, shard_size) if mode in DOCUMENT_ENDS else ()
         for ideal_cut in ideal_cuts:
             if ideal_cut <= start:
                 continue
             file.seek(ideal_cut)
-            document_end = DOCUMENT_ENDS[mode].search(file.read(CHUNK))
+            document_end = _first_document_end(file.read(CHUNK), mode, width)
             if document_end:
-                stop = ideal_cut + document_end.end()
-                yield _SizedPart(Span(path, start, stop, mode), shard_size)
+                stop = ideal_cut + document_end
+                yield _SizedPart(Span(path, start, stop, mode, width), shard_size)
                 start = stop
-    yield _SizedPart(Span(path, start, file_size, mode), file_size - start)
+    yield _SizedPart(Span(path, start, file_size, mode, width), file_size - start)
 
 
 def _part_that_travels(piece: Piece, shard_size: int) -> _SizedPart:
@@ -155,12 +182,20 @@ def _parts_of_corpus(corpus: Corpus, shard_size: int) -> Iterator[_SizedPart]:
 
 
 def shards_of(corpus: Corpus, size: int) -> Iterator[Shard]:
-    """Shards of about `size` bytes. Whole files are named in them; text from anywhere else is inside."""
+    """Shards of about `size` bytes. Whole files are named in them; text from anywhere else is inside.
+
+    A record is divided only after it has had a word, so that one shard can tell whether it is empty.
+    """
     shard = Shard(corpus._reader, corpus._tokenizer)
+    is_full = False
+    is_divided = False  # the current record
     for part, part_size, ends_document in _parts_of_corpus(corpus, size):
-        shard.parts.append(part)
-        shard.size += part_size
-        if ends_document and shard.size >= size:
+        continues = _continues_record(part)
+        is_divided = continues and (is_divided or (is_full and shard.last_part_has_word()))
+        if is_full and (is_divided or not continues):
             yield shard
             shard = Shard(corpus._reader, corpus._tokenizer)
+        shard.parts.append(part)
+        shard.size += part_size
+        is_full = ends_document and shard.size >= size
     yield shard

@@ -3,7 +3,7 @@
 import re
 
 from ri.corpus.document_modes import SAMPLE_BYTES
-from ri.corpus.plain_text import WHITESPACE, is_tab_separated
+from ri.corpus.plain_text import WHITESPACE, is_table
 lazy from ri.corpus.gutenberg import has_start_line
 
 # Each group is named for a format. None of them starts as prose could.
@@ -16,6 +16,7 @@ OPENING = re.compile(
       | (?P<subtitles> WEBVTT(?:\s|$) | \d++\s*[\r\n] \d+:\d\d:\d\d[,.]\d+[ ]*--> )
       | (?P<conllu> \#[ ](?:global\.columns[ ]*=|sent_id[ ]*=|newdoc\b) )
       | (?P<json> (?:\[\s*)? \{\s*"[^"\n]*"\s*: )
+      | (?P<script> window\.[\w.]+ [ ]*=[ ]* [\[{] )  # as in the archive of a Twitter account
       | (?P<rtf> \{\\rtf )
       | (?P<postscript> %!PS )
       | (?P<warc> WARC/\d )
@@ -23,9 +24,21 @@ OPENING = re.compile(
     """,
     re.VERBOSE,
 )
-FIRST_BYTES = frozenset(b"<%{[#W0123456789\xef" + WHITESPACE)  # that an opening can have
-HEADING = rb'"?[A-Za-z_\x80-\xff][\w\x80-\xff .()/#-]{0,39}(?<!\.)"?'
-HEADINGS = re.compile(rb"\t?%s(?:\t%s)+[\r\n]" % (HEADING, HEADING))
+FIRST_BYTES = frozenset(b"<%{[#Ww0123456789\xef" + WHITESPACE)  # that an opening can have
+NO_SENTENCE_END = "(?<![.!?])(?<!。|！|？)".encode()
+HEADING = rb'(?:"[^"\r\n]{1,80}"|[A-Za-z_\x80-\xff][\w\x80-\xff .()/#-]{0,39}+%s)' % NO_SENTENCE_END
+HEADINGS = re.compile(
+    rb"""
+    (?:\xef\xbb\xbf)?+ (?:
+        (?:%(heading)s|"")? (?P<delimiter>[\t,;]) %(heading)s (?: (?P=delimiter) %(heading)s )*+
+      | (?P<comma>,)0 (?:,\d+)*+  # what pandas calls columns that have no names
+      | "[\w.]+" (?: [ ]"[^"\r\n]+" )*+ (?=\s+["\d])  # from R's write.table
+    ) [\r\n]
+    """
+    % {b"heading": HEADING},
+    re.VERBOSE,
+)
+KIND_OF_DELIMITER = {"\t": "tsv", ",": "csv", ";": "csv", " ": "spaced"}
 
 # The formats that are binary, by the bytes that they start with.
 BINARY_SIGNATURES = {
@@ -53,8 +66,10 @@ def kind_of(head: bytes, encoding: str = "utf-8") -> str:
         head = head.decode(encoding, errors="replace").encode(errors="replace")
     if opening := OPENING.match(head):
         return str(opening.lastgroup)
-    if b"\t" in head and HEADINGS.match(head) and is_tab_separated(head.decode(errors="replace")):
-        return "tsv"
+    if headings := HEADINGS.match(head):
+        delimiter = (headings["delimiter"] or headings["comma"] or b" ").decode()
+        if is_table(head.decode("utf-8-sig", errors="replace"), delimiter):
+            return KIND_OF_DELIMITER[delimiter]
     return "gutenberg" if b"***" in head and has_start_line(head) else "text"
 
 
@@ -64,6 +79,6 @@ def are_surely_text(contents: list[bytes]) -> bool:
     doubtful = [content for content in contents if content and content[0] in FIRST_BYTES]
     if b"\0" in joined or any(map(OPENING.match, doubtful)):
         return False
-    if b"\t" in joined and any(map(HEADINGS.match, contents)):
+    if any(map(HEADINGS.match, contents)):
         return False
     return not (b"*" in joined and b"***" in joined)  # one byte is found much faster than three
