@@ -139,3 +139,21 @@ def test_a_scheduler_without_workers_or_without_ri(run, text_file, tmp_path, mon
             monkeypatch.setitem(sys.modules, "ri", None)  # this scheduler runs in this process
             with pytest.raises(ValueError, match="not installed on the Dask scheduler"):
                 dask_build.build_on_cluster(idle, ri.Corpus(text_file), ri.Counts(), None)
+
+
+def test_selections_and_phrases_give_the_same_space(client, planted, tmp_path):
+    rows = [
+        f'{number % 3},"{" ".join(document)} {"civil rights" if number % 5 else ""}"'
+        for number, document in enumerate(planted)
+    ]
+    path = tmp_path / "a.csv"
+    path.write_text("\n".join(["group,text", *rows, "1,"]))
+    for phrases in (["civil rights", "of the"], "auto"):
+        whole = ri.Corpus(path, phrases=phrases)
+        for corpus in (whole, whole.where(group=1)):
+            there = ri.build(corpus, client=client)
+            here = ri.build(corpus)
+            assert_same(there, here)
+            assert there.origin.totals == here.origin.totals
+            assert there.origin.tokenizer == here.origin.tokenizer
+            assert "civil_rights" in there

@@ -69,9 +69,9 @@ def test_spaces_lie_inside_entries_if_something_else_divides_them(tmp_path, text
     assert "|".join(read(tmp_path, "stop.txt", text)) == entries
 
 
-def test_a_line_that_may_be_a_phrase_or_words_needs_a_choice(tmp_path):
-    with pytest.raises(ValueError, match="'cost of living', which may be one phrase or several words"):
-        read(tmp_path, "stop.txt", "cost of living\n")
+def test_a_line_that_may_be_a_phrase_or_words_is_pointed_out(tmp_path):
+    with pytest.warns(UserWarning, match="'cost of living', which is read as several words"):
+        assert read(tmp_path, "stop.txt", "cost of living\n") == ("cost", "living", "of")
     assert read(tmp_path, "stop.txt", '"cost of living"\n') == ("cost of living",)
     assert read(tmp_path, "stop.txt", "cost\nof\nliving\n") == ("cost", "living", "of")
 

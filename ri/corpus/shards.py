@@ -12,6 +12,7 @@ from ri.corpus.collect import collect_tokens
 from ri.corpus.corpus import Corpus
 from ri.corpus.document_modes import RAW_SAMPLE_BYTES, choose_mode, paragraph_ends
 from ri.corpus.encoder import Encoder
+from ri.corpus.field_store import without_fields
 from ri.corpus.inputs import Paths
 from ri.corpus.phrases import join_phrases
 from ri.corpus.pieces import Piece, RecordBlock, Text, TokenLists, with_whole_documents
@@ -77,7 +78,7 @@ class Shard:
         reader = replace(self.reader, threads=1)
         for part in self.parts:
             if isinstance(part, str):
-                yield from reader.read_files([part], self.tokenizer)
+                yield from without_fields(reader.read_files([part], self.tokenizer))
             elif isinstance(part, Span):
                 yield from part.pieces()
             else:

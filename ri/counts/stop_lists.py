@@ -175,10 +175,12 @@ def _are_phrases(runs: list[list[str]], other_count: int, has_commas: bool, path
         return False
     if has_commas or single_count == len(long_runs):
         return True
-    raise ValueError(
-        f"{path} has {' '.join(long_runs[0])!r}, which may be one phrase or several words; "
-        "put each phrase in double quotation marks, and each other word on a line of its own"
+    warnings.warn(
+        f"{path} has {' '.join(long_runs[0])!r}, which is read as several words; "
+        "if it is one phrase, put it in double quotation marks",
+        stacklevel=4,
     )
+    return False
 
 
 def _unescaped(word: str) -> str:
