@@ -6,7 +6,7 @@ from typing import IO
 from ri.corpus.delimited import SAMPLE_LINES
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.blocks import Block, Parts
-from ri.corpus.tables.cells import Grid
+from ri.corpus.tables.grid import Grid
 from ri.corpus.tables.layout import TAB, Layout, guess_layout
 from ri.corpus.tables.line_batches import LineBatches
 from ri.corpus.tables.splitter import RegularRows, Splitter

@@ -23,7 +23,7 @@ USUAL_DELIMITERS = (",", ";", TAB, "|")
 AS_LETTERS = "quoting=False or --no-quoting"
 AS_QUOTING = "quoting=True or --quoting"
 
-type Batch = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts, and its cells
+type SplitRows = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts, and its cells
 
 
 class RegularRows(NamedTuple):
@@ -63,7 +63,7 @@ class Splitter:
         self._has_backslashes = False
         self._has_shown_quoting = self._may_be_from_r  # by a cell that a writer must have enclosed
 
-    def __iter__(self) -> Iterator[Batch | RegularRows]:
+    def __iter__(self) -> Iterator[SplitRows | RegularRows]:
         while True:
             while not self._pending and (regular := self._split_regular_rows()):
                 yield regular
@@ -133,7 +133,7 @@ class Splitter:
         may_have_merged_cells = self._is_tsv and self._dialect.quoted and min(map(len, rows)) < self._width
         return None if may_have_merged_cells else rows
 
-    def _split_one_by_one(self) -> Batch:
+    def _split_one_by_one(self) -> SplitRows:
         """The rows that start in the pending lines, or those before a record that changes the dialect."""
         line_count = len(self._pending)
         more_lines = chain.from_iterable(iter(self._fetch, []))

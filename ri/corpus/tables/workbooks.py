@@ -7,7 +7,7 @@ from typing import IO, Any
 from ri.corpus.delimited import SAMPLE_LINES, count_filled
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.blocks import ROWS_PER_BLOCK, Block, Parts, with_part_names
-from ri.corpus.tables.cells import Grid
+from ri.corpus.tables.grid import Grid
 from ri.corpus.tables.header import find_header
 from ri.corpus.tables.libraries import import_from_extra, seekable
 
