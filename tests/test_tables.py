@@ -502,3 +502,118 @@ def test_regular_rows_are_split_as_the_csv_module_would(tmp_path, monkeypatch, s
     quickly = outcome_of(path, **options)
     monkeypatch.setattr(splitter, "USUAL_DELIMITERS", ())
     assert quickly == outcome_of(path, **options)
+
+
+WHOLE = "7,kim,we rowed across the lake,2004\n"
+# Rows whose cells have slid to the left, and the same after following the advice.
+SLID = [
+    ("8,lee,snow fell on\nthe old mill,2005\n", '8,lee,"snow fell on\nthe old mill",2005\n'),
+    ("8,snow fell on the old mill,2005\n", "8,,snow fell on the old mill,2005\n"),
+]
+
+
+@pytest.mark.parametrize(("faulty", "mended"), SLID)
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+@pytest.mark.parametrize("before", [1, 3000])
+def test_cells_that_have_slid_left_are_refused(faulty, mended, delimiter, before):
+    top = "id,user,text,year\n" + WHOLE * before
+    with pytest.raises(ValueError, match=r"fields, but the header has 4.*add an empty cell.*put quotation marks"):
+        texts_of("csv", (top + faulty).replace(",", delimiter))
+    assert texts_of("csv", (top + mended).replace(",", delimiter))[-1].split() == [
+        "snow",
+        "fell",
+        "on",
+        "the",
+        "old",
+        "mill",
+    ]
+
+
+def test_a_table_in_which_every_text_is_cut_is_refused():
+    with pytest.raises(ValueError, match=r"line 3: 2 fields.*later columns"):
+        texts_of("tsv", "id\ttext\tyear\n" + "1\tsnow fell on\nthe old mill\t2005\n" * 3)
+
+
+def test_a_short_row_that_may_have_slid_is_read_with_a_warning():
+    top = "id,user,text,year\n" + WHOLE
+    assert texts_of("csv", top + "8,lee,Thanks\n9,Mary Ann Lee,so it goes\n")[1:] == ["Thanks", "so it goes"]
+    with pytest.warns(UserWarning, match="line 3: 3 fields.*lacking their last cells") as caught:
+        assert texts_of("csv", top + "8,lee,42\n" * 2)[1:] == ["42", "42"]
+    assert len(caught) == 1
+    with pytest.warns(UserWarning, match="books, line 3: 2 fields"):
+        columns_of_file(Pipe(b"file,author,year\na.txt,Lee,1900\nb.txt,1901\n"), "books", "csv")
+
+
+def test_a_merged_cell_is_a_field_of_all_its_rows_but_one_text():
+    workbook = openpyxl.Workbook()
+    for row in [[], [None, "Notes"], [None, *HEADER], *([None, *row] for row in ROWS), [None, 3, None, 2003]]:
+        workbook.active.append(row)
+    for cells in ["B2:D2", "D4:D5", "C6:C7", "A8:F9"]:
+        workbook.active.merge_cells(cells)
+    file = io.BytesIO()
+    workbook.save(file)
+    [rows] = blocks_of("xlsx", file.getvalue())
+    years = ["2000", "2000", "2002", "2003"]
+    assert (rows.texts, fields_of(rows)["year"]) == ([*TEXTS, ""], years)
+    assert columns_of_file(Pipe(file.getvalue()), "books", "xlsx")["year"] == years
+
+
+@pytest.mark.parametrize("count", [1, 1500])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_joined_files_may_order_their_columns_differently(count, mark, quoting, monkeypatch):
+    monkeypatch.setattr(plain_text, "CHUNK", 20_000)
+    frame = pd.DataFrame(ROWS * count, columns=HEADER)
+    orders = [HEADER, HEADER, ["body", "year", "id"], ["id", "year", "body"], HEADER]
+    blocks = blocks_of("csv", "".join(mark + frame[order].to_csv(index=False, quoting=quoting) for order in orders))
+    records = [record for rows in blocks for record in zip(rows.texts, rows.fields["year"], strict=True)]
+    assert records == [(text, str(year)) for _, text, year in ROWS] * count * len(orders)
+
+
+@pytest.mark.parametrize("missing", ["NA", "NULL", "\\N"])
+def test_a_missing_text_in_a_csv_file_is_an_empty_record(missing):
+    content = "land,remark,n\nNA,NA is dry,1\n" + f"NA,{missing},2\n" * 1500
+    assert texts_of("csv", content) == ["NA is dry"] + [""] * 1500
+    assert fields_of(blocks_of("csv", content)[0])["land"][0] == "NA"
+
+
+def test_the_further_header_rows_of_qualtrics_are_no_records():
+    top = [["EndDate", "ResponseId", "Q7"], ["End Date", "Response ID", "Why did you move here?"]]
+    ids = [json.dumps({"ImportId": name}) for name in top[0]]
+    rows = [["2021-05-01", f"R_{number}", text] for number, text in enumerate(TEXTS)]
+    assert texts_of("csv", as_csv([*top, ids, *rows]) * 2) == TEXTS * 2
+    assert texts_of("xlsx", as_workbook(answers=[*top, *rows])) == TEXTS
+
+
+def test_a_first_record_with_a_short_text_is_not_lost_in_silence():
+    rows = list(zip(["Kim", "Lee", "Max"], TEXTS, strict=True))
+    with pytest.raises(ValueError, match=r"line 1: .*--no-header"):
+        texts_of("csv", as_csv([["Joe", "Wow!"], *rows]))
+    content = as_csv([["Joe", "Fine"], *rows])
+    with pytest.warns(UserWarning, match="line 1: 'Joe, Fine' is taken for the header.*--header.*--no-header"):
+        assert texts_of("csv", content) == TEXTS
+    assert texts_of("csv", content, header=True) == texts_of("csv", content, column="Fine") == TEXTS
+    assert texts_of("csv", content, header=False) == ["Fine", *TEXTS]
+
+
+@pytest.mark.parametrize("column", [None, "body"])
+def test_pages_of_records_are_read(column):
+    rest = {"meta": {"next_token": "b7"}, "includes": {"users": [{"name": "Ann Lee"}]}, "errors": [{"detail": "a b"}]}
+    pages = [{"data": OBJECTS[:2], **rest}, {"meta": {"count": 0}}, {"data": OBJECTS[2:], **rest}]
+    assert texts_of("jsonl", as_json_lines(pages), column=column) == TEXTS
+    assert lines_of("jsonl", as_json_lines(pages), column=column) == [1, 1, 3]
+    assert texts_of("json", json.dumps(pages), column=column) == TEXTS
+
+
+def test_a_record_with_a_text_of_its_own_is_no_page():
+    assert texts_of("jsonl", as_json_lines([{"headline": LONG, "replies": OBJECTS}])) == [LONG]
+
+
+@pytest.mark.parametrize("before", [0, 1500])
+def test_mysql_puts_a_backslash_before_a_quotation_mark(before):
+    content = "id,text,year\n" + '1,"a b",1990\n' * before + '2,"say \\"no, no\\"",1991\n3,"in c:\\\\",1992\n'
+    assert texts_of("csv", content) == ["a b"] * before + ['say "no, no"', "in c:\\\\"]
+
+
+def test_a_side_table_may_be_an_array_of_strings():
+    assert columns_of_file(Pipe(b'["a.txt", "b.txt"]'), "books", "json") == {"text": ["a.txt", "b.txt"]}

@@ -4,6 +4,7 @@ Each format is read into `Block`s, which hold all the columns alike. `text_colum
 """
 
 import io
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, Any
@@ -60,4 +61,8 @@ def columns_of_file(file: IO[bytes], name: str, file_format: str) -> dict[str, l
             line = error.object[: error.start].count(b"\n") + 1 if isinstance(error, UnicodeDecodeError) else 1
             raise ValueError(f"{name}, line {line}: this is not UTF-8 text; save the table as UTF-8") from None
     parts = READER_OF_FORMAT[file_format](io.BytesIO(content), name, OPTIONS_OF_A_SIDE_TABLE)
-    return joined_columns(block for blocks in parts.values() for block in blocks)
+    blocks = [block for part in parts.values() for block in part]
+    for block in blocks:
+        if block.warning:
+            warnings.warn(block.warning, stacklevel=1)
+    return joined_columns(blocks)

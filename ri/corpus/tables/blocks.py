@@ -28,7 +28,17 @@ class Block(NamedTuple):
     # For a heading, the first row that lacks even an empty value under it.
     find_gap: Callable[[str], Gap | None] = _no_row
     doubt: str | None = None  # the message for a header that may be none; naming a column of it settles that
+    caution: str | None = None  # the same for a header that nothing speaks for or against; it is only a warning
+    warning: str | None = None  # about one of the rows; it is not given if they turn out to be an error
+    missing_texts: Collection[str] = ()  # what the format has in place of a text that is missing
+    # The columns as fields, if that differs: a merged cell is one text, but a field of all its rows.
+    spread_columns: Mapping[str, Sequence[Any]] = frozendict()
     part_field: Mapping[str, Sequence[str]] = frozendict()  # see `with_part_names`; it is never the text
+
+    @property
+    def fields(self) -> dict[str, Sequence[Any]]:
+        """All the columns, as they are when they are not the text."""
+        return {**self.columns, **self.spread_columns}
 
 
 class Gap(NamedTuple):
@@ -110,9 +120,10 @@ def joined_columns(blocks: Iterable[Block]) -> dict[str, list[Any]]:
     columns: dict[str, list[Any]] = {}
     row_count = 0
     for block in blocks:
-        for heading in block.columns:
+        fields = block.fields
+        for heading in fields:
             columns.setdefault(heading, [None] * row_count)
         for heading, values in columns.items():
-            values.extend(block.columns.get(heading, [None] * len(block.lines)))
+            values.extend(fields.get(heading, [None] * len(block.lines)))
         row_count += len(block.lines)
     return columns

@@ -35,7 +35,7 @@ def _blocks(batches: LineBatches, name: str, options: TableOptions, tabs: bool) 
     headings = header.cells if header else [""] * layout.width
     if _has_row_names(layout, head):
         headings = ["", *headings]
-    grid = Grid(name, header, headings, options, _advice_on_width(layout, options))
+    grid = Grid(name, header, headings, options, _advice_on_width(layout, options), layout.rows)
 
     first_line = header.line if header else 1
     splitter = Splitter(head[first_line - 1 :], batches, first_line, layout, grid.width, name, options)

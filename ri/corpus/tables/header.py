@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from ri.corpus.delimited import MOST_TITLE_ROWS, Row, count_filled, usual_width
 from ri.corpus.fields import MISSING_TEXTS
@@ -15,6 +16,8 @@ HEADER_SEARCH_ROWS = 20  # at the top of a table, in which the name of the chose
 MOST_WORDS_IN_HEADING = 8  # a longer cell is text
 ROWS_PER_LABEL = 5  # a column with at least so many rows for each distinct value holds labels
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+BYTE_ORDER_MARK = "\ufeff"
+QUALTRICS_ID = '{"ImportId":'
 FIELD_NAMES = frozenset({"id", "label", "title", "author", "date", "year", "name", "file", "source", "category"})
 
 
@@ -47,8 +50,29 @@ class Header:
 
     def __init__(self, rows: Sequence[Row], index: int) -> None:
         self.line, self.cells = rows[index]
-        # The header is repeated where exports were joined.
-        self.rows = [(line, cells) for line, cells in rows[index + 1 :] if cells != self.cells]
+        beneath = rows[index + 1 :]
+        self.descriptions = _descriptions(self.cells, [cells for _, cells in beneath[:2]])
+        # The header is repeated where exports were joined. If its order changes, so do the columns.
+        in_order = takewhile(lambda row: self.order_in(row[1]) in (None, tuple(range(len(self.cells)))), beneath)
+        self.rows = [row for row in in_order if self.order_in(row[1]) is None and row[1] not in self.descriptions]
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        """Every cell that the header's rows can have where they are repeated."""
+        marked = [BYTE_ORDER_MARK + spelling for cell in self.cells for spelling in (cell, f'"{cell}"')]
+        return set(self.cells).union(marked, *self.descriptions)
+
+    def order_in(self, cells: list[str]) -> tuple[int, ...] | None:
+        """If a row repeats the header in any order, the column that each of its cells names."""
+        if len(cells) != len(self.cells) or cells[0] not in self.spellings:
+            return None
+        if cells[0].startswith(BYTE_ORDER_MARK):  # which has kept the parser from seeing any quotation marks
+            cells = [cells[0].removeprefix(BYTE_ORDER_MARK).strip('"'), *cells[1:]]
+        if sorted(cells) != sorted(self.cells):
+            return None
+        columns = sorted(range(len(cells)), key=self.cells.__getitem__)
+        places = sorted(range(len(cells)), key=cells.__getitem__)
+        return tuple(column for _, column in sorted(zip(places, columns, strict=True)))
 
     @cached_property
     def _columns(self) -> list[tuple[str, list[str]]]:
@@ -77,6 +101,8 @@ class Header:
     @cached_property
     def is_evident(self) -> bool:
         """Whether its words, or their being unlike the values beneath them, show that it is a header."""
+        if self.descriptions:
+            return True
         if True in self._fits_of_cells:  # years may be headings
             names = [(heading, values) for heading, values in self._columns if is_text_name(heading)]
             return any(not is_prose(heading) and holds_prose(values) for heading, values in names)
@@ -86,7 +112,10 @@ class Header:
     @property
     def is_like_a_record(self) -> bool:
         """Whether it has prose above prose, or a cell that could be one of the values beneath it."""
-        has_text = any(is_prose(cell) and (not values or holds_prose(values)) for cell, values in self._columns)
+        has_text = any(
+            (is_prose(cell) or cell.rstrip().endswith("!")) and (not values or holds_prose(values))
+            for cell, values in self._columns
+        )
         return has_text or True in self._fits_of_cells or not could_be_headings(self.cells)
 
     def names(self, column: str) -> bool:
@@ -112,6 +141,16 @@ class Header:
             "the columns, or pass header=False or --no-header (if it is the header, header=True or --header)"
         )
 
+    def caution(self, name: str) -> str | None:
+        """The warning for a row that could as well be a record with a short text."""
+        has_unnamed_index = not self.cells[0]  # as pandas and R write a header
+        if self.is_evident or has_unnamed_index:
+            return None
+        return (
+            f"{name}, line {self.line}: {', '.join(self.cells)!r:.60} is taken for the header; pass header=True or "
+            "--header to say so, or header=False or --no-header if it is a record"
+        )
+
     def _lower_header(self) -> tuple[int, str] | None:
         """The line and the cell that name a column of text further down, as under a title with a comma."""
         if any(map(is_text_name, self.cells)):
@@ -123,6 +162,17 @@ class Header:
                 if is_name and holds_prose(beneath) and Header(self.rows, place).is_evident:
                     return line, cell
         return None
+
+
+def _descriptions(headings: list[str], rows: list[list[str]]) -> list[list[str]]:
+    """Those of the two rows beneath a header that describe its columns, as Qualtrics has questions and ids there."""
+    for count, cells in enumerate(rows, 1):
+        if all(cell.startswith(QUALTRICS_ID) for cell in cells):
+            return rows[:count]
+    # Its workbooks have no ids, but spell out "StartDate" as "Start Date".
+    pairs = zip(headings, rows[0] if rows else [], strict=False)
+    spelled_out = sum(" " in cell and cell.replace(" ", "").lower() == heading.lower() for heading, cell in pairs)
+    return rows[:1] if spelled_out > 1 else []
 
 
 def _fits(cell: str, values: Sequence[str]) -> bool | None:

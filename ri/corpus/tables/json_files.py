@@ -17,12 +17,16 @@ from ri.corpus.tables.blocks import (
     with_part_names,
 )
 from ri.corpus.tables.json_document import Record, tables_in
+from ri.corpus.tables.json_pages import key_of_pages, records_of_pages
 from ri.corpus.tables.line_batches import LineBatches
 from ri.corpus.tables.prose import is_list_of_strings
 
+type Values = tuple[Sequence[int], Sequence[Any]]  # some lines, and the value that starts on each
+
 
 def read_json_lines(file: IO[bytes], name: str, options: TableOptions) -> Parts:
-    return {"": _blocks_of_lines(LineBatches(file, name, options.encoding), name, options)}
+    batches = LineBatches(file, name, options.encoding)
+    return {"": _blocks(_values_of_lines(batches, name, options), name, options)}
 
 
 def read_json(file: IO[bytes], name: str, options: TableOptions) -> Parts:
@@ -36,10 +40,11 @@ def read_json(file: IO[bytes], name: str, options: TableOptions) -> Parts:
         if len(filled) > 1:
             break
     if len(filled) > 1 and _is_json(filled[0]):
-        return {"": _blocks_of_lines(chain([head], batches), name, options)}
+        return {"": _blocks(_values_of_lines(chain([head], batches), name, options), name, options)}
     text = "".join(map("".join, chain([head], batches)))
     tables = tables_in(text, name, options.column)
-    return with_part_names({key: _blocks_of_records(records, name) for key, records in tables.items()}, "part")
+    parts = {key: _blocks(_batched(records), name, options) for key, records in tables.items()}
+    return with_part_names(parts, "part")
 
 
 def _is_json(line: str) -> bool:
@@ -50,13 +55,24 @@ def _is_json(line: str) -> bool:
     return True
 
 
-def _blocks_of_records(records: Iterator[Record], name: str) -> Iterator[Block]:
-    for batch in batched(records, ROWS_PER_BLOCK, strict=False):
-        lines, values = zip(*batch, strict=True)
+def _blocks(batches: Iterator[Values], name: str, options: TableOptions) -> Iterator[Block]:
+    first = next(batches, None)
+    if first is None:
+        return
+    batches = chain([first], batches)
+    if options.can_be_set and (key := key_of_pages(first[1], options.column)):  # a side table has no text to go by
+        batches = _batched(chain.from_iterable(records_of_pages(*batch, key, options.column) for batch in batches))
+    for lines, values in batches:
         yield _block(name, lines, values)
 
 
-def _blocks_of_lines(batches: Iterator[list[str]], name: str, options: TableOptions) -> Iterator[Block]:
+def _batched(records: Iterator[Record]) -> Iterator[Values]:
+    for batch in batched(records, ROWS_PER_BLOCK, strict=False):
+        lines, values = zip(*batch, strict=True)
+        yield lines, values
+
+
+def _values_of_lines(batches: Iterator[list[str]], name: str, options: TableOptions) -> Iterator[Values]:
     first_line = 1
     for batch in batches:
         numbers: Sequence[int] = range(first_line, first_line + len(batch))
@@ -65,7 +81,7 @@ def _blocks_of_lines(batches: Iterator[list[str]], name: str, options: TableOpti
             numbers = [number for number, line in zip(numbers, batch, strict=True) if not line.isspace()]
             batch = [line for line in batch if not line.isspace()]
         if batch:
-            yield _block(name, numbers, _parsed(batch, numbers, name, options))
+            yield numbers, _parsed(batch, numbers, name, options)
 
 
 def _parsed(lines: list[str], numbers: Sequence[int], name: str, options: TableOptions) -> list[Any]:

@@ -1,5 +1,6 @@
 """Guessing the layout of a CSV file from its first lines: each possible dialect is tried, and the best fit is kept."""
 
+import re
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from ri.corpus.tables.prose import is_prose
 
 TAB = "\t"
 DELIMITERS = (",", ";", TAB, "|")  # of two that fit equally well, the earlier wins
+BACKSLASH_ESCAPE = re.compile(r'(\\\\)|\\"')  # a doubled backslash escapes nothing after it
 
 # A dialect's fit is about its share of regular rows, plus these.
 SEVERAL_COLUMNS_BONUS = 0.3  # since a wrong delimiter gives one column, which is perfectly regular
@@ -55,15 +57,15 @@ def guess_layout(lines: list[str], options: TableOptions, tabs: bool) -> Layout:
 
 
 def with_doubled_quotes(line: str) -> str:
-    """R's write.table puts a backslash before a quotation mark in a cell, where others write the mark twice."""
-    return line.replace('\\"', '""')
+    """MySQL and R's write.table put a backslash before a quotation mark in a cell, where others write it twice."""
+    return BACKSLASH_ESCAPE.sub(lambda match: match[1] or '""', line)
 
 
 def _layout_with(delimiter: str, lines: list[str], options: TableOptions, tabs: bool) -> Layout:
     dialect = Dialect(delimiter, quoted=options.quoting is not False)
     rows = _split(lines, dialect)
     starts_enclosed = lines[0].startswith('"') and options.header is not False
-    if rows is None and starts_enclosed:
+    if rows is None and (starts_enclosed or delimiter != TAB or options.quoting):
         rows = _split(list(map(with_doubled_quotes, lines)), dialect)
     layout = _layout(dialect, rows, options)
 

@@ -59,9 +59,9 @@ class Splitter:
         shapes = {index: usual_shape(cells_under(layout.rows, index)) for index in range(width)}
         self._shapes = {index: shape for index, shape in shapes.items() if shape}  # of the columns of numbers
         self._is_tsv = layout.dialect.delimiter == TAB
-        self._may_be_from_r = layout.header is not None and self._pending[0].startswith('"')
         self._has_backslashes = False
-        self._has_shown_quoting = self._may_be_from_r  # by a cell that a writer must have enclosed
+        # By a cell that a writer must have enclosed, or by an enclosed heading, as R writes them.
+        self._has_shown_quoting = layout.header is not None and self._pending[0].startswith('"')
 
     def __iter__(self) -> Iterator[SplitRows | RegularRows]:
         while True:
@@ -185,7 +185,8 @@ class Splitter:
 
     def _mend_malformed(self, error: Exception, line_count: int) -> None:
         """Change to a dialect that can read the first pending record."""
-        if self._may_be_from_r and not self._has_backslashes and '\\"' in "".join(self._pending[:line_count]):
+        has_escape = '\\"' in "".join(self._pending[:line_count])
+        if has_escape and not self._has_backslashes and not self._may_stop_quoting:
             self._has_backslashes = True
             self._pending = list(map(with_doubled_quotes, self._pending))
         elif self._may_stop_quoting:

@@ -47,7 +47,15 @@ def _first_blocks(blocks: Iterator[Block]) -> list[Block]:
 def _merged(blocks: list[Block]) -> Block:
     """One block to choose the text by."""
     nested = {heading for block in blocks for heading in block.nested}
-    return blocks[0]._replace(columns=joined_columns(blocks), nested=nested)
+    columns = joined_columns(block._replace(spread_columns={}) for block in blocks)
+    columns = {heading: _without_missing(values, blocks[0]) for heading, values in columns.items()}
+    return blocks[0]._replace(columns=columns, nested=nested)
+
+
+def _without_missing(texts: list[Any], block: Block) -> list[Any]:
+    if any(missing in texts for missing in block.missing_texts):
+        return ["" if text in block.missing_texts else text for text in texts]
+    return texts
 
 
 def _listed(headings: Iterable[str]) -> str:
@@ -79,6 +87,8 @@ def _text_of_parts(firsts: Mapping[str, Block], column: str | None) -> dict[str,
     if len(chosen) > len(choices) or len(set(map(_normalized, chosen))) > 1:
         raise ValueError(f"{name}: several columns hold text: {_listed(chosen)}; {CHOOSE}")
 
+    if not is_surely_a_heading and (caution := next(filter(None, (firsts[part].caution for part in choices)), None)):
+        warnings.warn(caution, stacklevel=1)
     if left_out := [part for part in firsts if part not in choices]:
         warnings.warn(f"{name}: left out {_listed(left_out)}, for lack of a column {chosen[0]!r}", stacklevel=1)
     return {part: heading for part, [heading] in choices.items()}
@@ -165,17 +175,20 @@ def _rows_of(blocks: Iterator[Block], heading: str, is_named: bool) -> Iterator[
                 raise ValueError(f"{gap.problem}; {gap.advice}")
             warnings.warn(f"{gap.problem}; all such records count as empty", stacklevel=1)
             has_warned = True
+        if block.warning:
+            warnings.warn(block.warning, stacklevel=1)
 
-        texts = list(block.columns.get(heading, [""] * len(block.lines)))
-        if set(map(type, texts)) != {str}:
+        cells = block.columns.get(heading, [""] * len(block.lines))
+        texts = _without_missing(list(cells), block)
+        if not isinstance(cells, PackedTexts) and set(map(type, texts)) != {str}:
             if joins_lists is None:
                 joins_lists = _are_lists_of_sentences(texts)
             texts = _as_texts(texts, block, heading, bool(joins_lists))
-        fields = {other: values for other, values in block.columns.items() if other != heading}
+        fields = {other: values for other, values in block.fields.items() if other != heading}
         fields.update(block.part_field)
-        yield from _in_small_blocks(
-            Rows(block.source, _text_lines(block, heading), texts, fields, heading, block.one_line)
-        )
+        rows = Rows(block.source, _text_lines(block, heading), texts, fields, heading, block.one_line)
+        size = len(cells.joined) if isinstance(cells, PackedTexts) else sum(map(len, texts))
+        yield from _in_small_blocks(rows) if size > 2 * CHUNK else [rows]
 
 
 def _are_lists_of_sentences(values: Sequence[Any]) -> bool | None:
@@ -221,9 +234,6 @@ def _text_lines(block: Block, heading: str) -> Sequence[int]:
 
 def _in_small_blocks(rows: Rows) -> Iterator[Rows]:
     """The same records, about CHUNK characters at a time."""
-    if sum(map(len, rows.texts)) <= 2 * CHUNK:
-        yield rows
-        return
     chunk_of_row = np.cumsum(list(map(len, rows.texts))) // CHUNK
     starts = np.flatnonzero(np.diff(chunk_of_row, prepend=-1)).tolist()
     for start, stop in pairwise([*starts, len(rows.texts)]):

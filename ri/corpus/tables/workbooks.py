@@ -8,7 +8,7 @@ from ri.corpus.delimited import SAMPLE_LINES, count_filled
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.blocks import ROWS_PER_BLOCK, Block, Parts, with_part_names
 from ri.corpus.tables.grid import Grid
-from ri.corpus.tables.header import find_header
+from ri.corpus.tables.header import Header, find_header
 from ri.corpus.tables.libraries import import_from_extra, seekable
 
 
@@ -17,7 +17,7 @@ def read_workbook(file: IO[bytes], name: str, options: TableOptions) -> Parts:
     try:
         with calamine.CalamineWorkbook.from_filelike(seekable(file)) as workbook:
             titles = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-            sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in titles]
+            sheets = [workbook.get_sheet_by_name(title, load_merged_cells=True) for title in titles]
     except calamine.CalamineError as error:
         raise ValueError(
             f"{name} is not an Excel workbook, is damaged or has a password ({error}); save it again as .xlsx"
@@ -40,8 +40,34 @@ def _blocks(sheet: Any, name: str, options: TableOptions) -> Iterator[Block]:
     if not sample:
         return
     header = None if options.header is False else find_header(sample, options)
-    grid = Grid(name, header, header.cells if header else [""] * len(rows[0]), options)
+    headings = header.cells if header else [""] * len(rows[0])
+    grid = Grid(name, header, headings, options)
+    spread_grid = Grid(name, header, headings, options)
     top = numbers.index(header.line) + 1 if header else 0
+    spread_rows = _with_merged_cells_spread(rows, sheet, top, header)
+    has_merged_cells = spread_rows != rows
     for start in range(top, len(rows) + 1, ROWS_PER_BLOCK):  # a header alone gives a block too, as it may be a record
         stop = start + ROWS_PER_BLOCK
-        yield grid.block(numbers[start:stop], rows[start:stop], one_line=True)
+        block = grid.block(numbers[start:stop], rows[start:stop], one_line=True)
+        if has_merged_cells:
+            spread = spread_grid.block(numbers[start:stop], spread_rows[start:stop], one_line=True)
+            block = block._replace(spread_columns=spread.columns)
+        yield block
+
+
+def _with_merged_cells_spread(rows: list[list[str]], sheet: Any, top: int, header: Header | None) -> list[list[str]]:
+    """The rows with the value of each merged cell from row `top` on in all of its range, not just in the corner."""
+    rows_above, columns_before = sheet.start
+    spread = rows.copy()
+    for (first_row, first_column), (last_row, last_column) in sheet.merged_cell_ranges or ():
+        row = first_row - rows_above
+        column = first_column - columns_before
+        if not (top <= row < len(rows) and 0 <= column < len(rows[row])):  # a title, or an empty cell outside
+            continue
+        if header and (header.order_in(rows[row]) or rows[row] in header.descriptions):
+            continue
+        stop = min(last_column - columns_before + 1, len(rows[row]))
+        for index in range(row, min(last_row - rows_above + 1, len(rows))):
+            cells = spread[index]
+            spread[index] = cells[:column] + [rows[row][column]] * (stop - column) + cells[stop:]
+    return spread
