@@ -61,9 +61,11 @@ class Grid:
         return self._block(lines, self._in_order(columns), short_rows=[], one_line=False)
 
     def _has_heading(self, column: PackedTexts) -> bool:
-        """Searching the joined cells is far quicker than splitting them, and mostly settles it."""
+        """Searching the joined cells is far quicker than splitting them, and quickest for one letter."""
         spellings = self._header_spellings
-        return any(spelling in column.joined for spelling in spellings) and not spellings.isdisjoint(column)
+        joined = column.joined
+        may_have_one = any(spelling[:1] in joined and spelling in joined for spelling in spellings)
+        return may_have_one and not spellings.isdisjoint(column)
 
     def _in_order[T](self, cells: list[T]) -> list[T]:
         return [cells[place] for place in self._places]
