@@ -23,7 +23,7 @@ USUAL_DELIMITERS = (",", ";", TAB, "|")
 AS_LETTERS = "quoting=False or --no-quoting"
 AS_QUOTING = "quoting=True or --quoting"
 
-type Batch = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts, and its cells
+type SplitRows = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts, and its cells
 
 
 class RegularRows(NamedTuple):
@@ -59,11 +59,11 @@ class Splitter:
         shapes = {index: usual_shape(cells_under(layout.rows, index)) for index in range(width)}
         self._shapes = {index: shape for index, shape in shapes.items() if shape}  # of the columns of numbers
         self._is_tsv = layout.dialect.delimiter == TAB
-        self._may_be_from_r = layout.header is not None and self._pending[0].startswith('"')
         self._has_backslashes = False
-        self._has_shown_quoting = self._may_be_from_r  # by a cell that a writer must have enclosed
+        # By a cell that a writer must have enclosed, or by an enclosed heading, as R writes them.
+        self._has_shown_quoting = layout.header is not None and self._pending[0].startswith('"')
 
-    def __iter__(self) -> Iterator[Batch | RegularRows]:
+    def __iter__(self) -> Iterator[SplitRows | RegularRows]:
         while True:
             while not self._pending and (regular := self._split_regular_rows()):
                 yield regular
@@ -133,7 +133,7 @@ class Splitter:
         may_have_merged_cells = self._is_tsv and self._dialect.quoted and min(map(len, rows)) < self._width
         return None if may_have_merged_cells else rows
 
-    def _split_one_by_one(self) -> Batch:
+    def _split_one_by_one(self) -> SplitRows:
         """The rows that start in the pending lines, or those before a record that changes the dialect."""
         line_count = len(self._pending)
         more_lines = chain.from_iterable(iter(self._fetch, []))
@@ -185,7 +185,8 @@ class Splitter:
 
     def _mend_malformed(self, error: Exception, line_count: int) -> None:
         """Change to a dialect that can read the first pending record."""
-        if self._may_be_from_r and not self._has_backslashes and '\\"' in "".join(self._pending[:line_count]):
+        has_escape = '\\"' in "".join(self._pending[:line_count])
+        if has_escape and not self._has_backslashes and not self._may_stop_quoting:
             self._has_backslashes = True
             self._pending = list(map(with_doubled_quotes, self._pending))
         elif self._may_stop_quoting:
