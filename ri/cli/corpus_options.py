@@ -7,10 +7,10 @@ import click
 
 from ri._support.resources import Resources
 from ri.cli.common import on_terminal, stacked
-from ri.corpus.conditions import parse_condition
 from ri.corpus.corpus import Corpus
 from ri.corpus.reader import DOCUMENTS, FORMATS
 from ri.corpus.tokenizer import NAMED_KINDS
+lazy from ri.corpus.conditions import parse_condition
 
 CORPUS_SETTINGS = (
     *("column", "header", "delimiter", "quoting", "metadata"),

@@ -12,24 +12,24 @@ import numpy as np
 from ri._support.checks import check_choice, check_int
 from ri._support.resources import Resources
 from ri._support.table import Table
-from ri.corpus.conditions import Condition, records_that_meet
 from ri.corpus.encoder import split_into_documents
 from ri.corpus.inputs import Inputs
-from ri.corpus.lines import Line, line_type
 from ri.corpus.loader import Loader
 from ri.corpus.pieces import Piece
 from ri.corpus.reader import Reader
 from ri.corpus.records import Records
-from ri.corpus.selection import Selection
 from ri.corpus.sources import is_archive
 from ri.corpus.table_options import TableOptions
 from ri.corpus.token_stream import TokenStream
 from ri.corpus.tokenizer import NAMED_KINDS, Tokenizer
 lazy from ri.corpus.collocations import collocations
 lazy from ri.corpus.concordance import MAX_WINDOW, occurrences
+lazy from ri.corpus.conditions import Condition, records_that_meet
+lazy from ri.corpus.lines import Line, line_type
 lazy from ri.corpus.metadata import Metadata
 lazy from ri.corpus.phrase_lists import checked_phrases
 lazy from ri.corpus.phrases import join_phrases
+lazy from ri.corpus.selection import Selection
 
 
 class Corpus:

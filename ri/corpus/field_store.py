@@ -9,8 +9,8 @@ import numpy as np
 
 from ri._support.memory import release_pages
 from ri._support.resources import Resources
-from ri.corpus.fields import SEPARATOR, FieldTexts, PackedTexts, codes_of
 from ri.corpus.pieces import Piece
+lazy from ri.corpus.fields import SEPARATOR, FieldTexts, PackedTexts, codes_of
 
 
 class _Block(NamedTuple):

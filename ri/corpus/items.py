@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from ri.corpus.fields import is_missing
 from ri.corpus.plain_text import CHUNK
 from ri.corpus.rows import IN_MEMORY, Rows
+lazy from ri.corpus.fields import is_missing
 
 CHARACTERS_PER_TOKEN = 8  # by which a list of tokens counts toward the size of a block
 ITEM_OVERHEAD = 16  # so that empty items fill a block too

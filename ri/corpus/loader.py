@@ -13,10 +13,10 @@ from ri.corpus.inputs import Inputs
 from ri.corpus.pieces import Piece
 from ri.corpus.read_ahead import read_ahead
 from ri.corpus.reader import Reader
-from ri.corpus.selection import KeptTokens, Selection
 from ri.corpus.token_stream import TokenStream
 from ri.corpus.tokenizer import Tokenizer
 lazy from ri.corpus.metadata import Metadata
+lazy from ri.corpus.selection import KeptTokens, Selection
 
 COMPRESSION_RATIO = 5  # a generous guess for text
 

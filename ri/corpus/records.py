@@ -15,9 +15,9 @@ import numpy as np
 
 from ri._support.string_array import offsets_of
 from ri.corpus.encoder import Batch
-from ri.corpus.fields import Field, FieldTexts
 from ri.corpus.pieces import DOCUMENT_END, NEWLINE, Piece, RecordBlock, Sentences, TokenLists, count_newlines
 from ri.corpus.rows import IN_MEMORY
+lazy from ri.corpus.fields import Field, FieldTexts
 
 MOST_FIELDS_LISTED = 30  # in a message
 

@@ -39,6 +39,10 @@ class LineBatches:
             self._position = 0
         return memoryview(self._chunk)[self._position :]
 
+    def put_back(self, lines: list[str]) -> None:
+        """Undo the reading of the last lines of the last batch."""
+        self.skip(-len("".join(lines).encode()), -len(lines))
+
     def skip(self, size: int, line_count: int) -> None:
         """Go past some whole lines, which have `size` bytes."""
         self._position += size

@@ -158,6 +158,9 @@ class Splitter:
             self._has_shown_quoting |= stop - start > 1
             start = stop
         self._advance(start)
+        if not self._has_backslashes:  # so that `_split_regular_rows` gets what was fetched beyond the last record
+            self._batches.put_back(self._pending)
+            self._pending = []
         return lines, rows
 
     def _has_merged(self, cells: list[str], lines: list[str]) -> bool:
