@@ -31,7 +31,11 @@ def pieces_of_rows(rows: Rows, documents: str) -> Iterator[Piece]:
     block = RecordBlock(
         [rows.source], rows.lines, "" if rows.source == IN_MEMORY else "record", rows.column, rows.fields
     )
-    if set(map(type, rows.texts)) == {str} and max(map(len, rows.texts)) <= CHUNK:
+    types = set(map(type, rows.texts))
+    if types == {list}:
+        yield TokenLists(list(rows.texts), block)
+        return
+    if types == {str} and max(map(len, rows.texts)) <= CHUNK:
         yield _piece_of_strings(rows.texts, block, mode, rows.one_line)
         return
 
