@@ -392,3 +392,8 @@ def test_the_command_says_that_there_are_more_lines(run, speeches):
     assert "only the first 1;" in run("lines", speeches, "is", "-n", 1).stderr
     printed = run("lines", speeches, "is", "-n", 1, "--all", "--csv")
     assert (len(printed.stdout.splitlines()), printed.stderr) == (3, "")
+
+
+def test_values_that_look_the_same_are_the_same():
+    frame = pandas.DataFrame({"se\u0301rie": ["Zo\u00eb", " Zoe\u0308"], "text": ["one more", "two more"]})
+    assert first_words(ri.Corpus(frame).where(série="Zoe\u0308")) == "one two"

@@ -617,3 +617,12 @@ def test_mysql_puts_a_backslash_before_a_quotation_mark(before):
 
 def test_a_side_table_may_be_an_array_of_strings():
     assert columns_of_file(Pipe(b'["a.txt", "b.txt"]'), "books", "json") == {"text": ["a.txt", "b.txt"]}
+
+
+@pytest.mark.parametrize("column", [None, "text"])
+def test_texts_under_another_key_are_never_counted_as_empty(tmp_path, column):
+    records = [{"text": LONG}] * 3000 + [{"full_text": LONG}]
+    path = tmp_path / "a.jsonl"
+    path.write_text("\n".join(map(json.dumps, records)))
+    with pytest.raises(ValueError, match="line 3001: this record has no 'text', but 'full_text'; give the texts"):
+        list(ri.Corpus(path, column=column).tokens())

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ri.corpus.fields import MISSING_TEXTS, NUMBER, PARSER_OF_KIND, Field, as_datetime, as_text, parse_date
+from ri.corpus.fields import MISSING_TEXTS, NUMBER, PARSER_OF_KIND, Field, as_datetime, as_text, parse_date, tidied
 
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 TYPED_CONDITION = re.compile(
@@ -75,7 +75,7 @@ def records_that_meet(condition: Condition, field: Field, source: str) -> np.nda
     elif isinstance(operand, range):
         test = _range_test(field, operand)
     else:
-        texts = [as_text(value).strip() for value in _operands(operand)]
+        texts = [tidied(as_text(value)) for value in _operands(operand)]
         test = _equality_test(field, texts)
         if field.kind == "text":
             unknown = sorted(set(texts) - set(field.values) - {""})

@@ -4,6 +4,7 @@ So a year is the same number in a CSV file, in JSON and in a data frame.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -40,6 +41,11 @@ def as_text(value: Any) -> str:
     if type(value) is int:  # the commonest other value, and never missing
         return str(value)
     return "" if is_missing(value) else str(value)
+
+
+def tidied(text: str) -> str:
+    """A text without padding, and with its accents composed, so that what looks the same is the same."""
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def parse_number(text: str) -> int | float:
@@ -80,7 +86,7 @@ def as_datetime(day: date) -> datetime:
 
 def _typed(texts: list[str], may_be_numbers: bool) -> tuple[str, list[Any]]:
     """The kind that all of some distinct texts have, and their values. A missing one is None."""
-    texts = [text.strip() for text in texts]
+    texts = list(map(tidied, texts))
     is_present = [text.lower() not in MISSING_TEXTS for text in texts]
     kinds = [kind for kind in PARSER_OF_KIND if may_be_numbers or kind != "numbers"] if any(is_present) else []
     for kind in kinds:

@@ -2,13 +2,12 @@
 
 import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ri._support.files import suffixes
-from ri.corpus.fields import as_text
+from ri.corpus.fields import as_text, tidied
 from ri.corpus.reader import EXTENSIONS_OF_TABLE_FORMAT, Reader
 from ri.corpus.sources import Source
 from ri.corpus.tables import columns_of_file, columns_of_frame
@@ -47,7 +46,7 @@ def read_columns(path: str) -> dict[str, list[Any]]:
 
 def _plain(name: str) -> str:
     """A name as any system may have written it: macOS decomposes accents, and Windows has backslashes."""
-    return unicodedata.normalize("NFC", name.strip()).replace("\\", "/").removeprefix("./")
+    return tidied(name).replace("\\", "/").removeprefix("./")
 
 
 def _names_of(file: str) -> list[str]:

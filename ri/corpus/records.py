@@ -17,7 +17,7 @@ from ri._support.string_array import offsets_of
 from ri.corpus.encoder import Batch
 from ri.corpus.pieces import DOCUMENT_END, NEWLINE, Piece, RecordBlock, Sentences, TokenLists, count_newlines
 from ri.corpus.rows import IN_MEMORY
-lazy from ri.corpus.fields import Field, FieldTexts
+lazy from ri.corpus.fields import Field, FieldTexts, tidied
 
 MOST_FIELDS_LISTED = 30  # in a message
 
@@ -124,7 +124,7 @@ class Records:
         names = list(self.fields)
         if name in names:
             return name
-        alike = [other for other in names if other.strip().lower() == name.strip().lower()]
+        alike = [other for other in names if tidied(other).lower() == tidied(name).lower()]
         if len(alike) == 1:
             return alike[0]
 

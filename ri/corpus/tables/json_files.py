@@ -19,7 +19,7 @@ from ri.corpus.tables.blocks import (
 from ri.corpus.tables.json_document import Record, tables_in
 from ri.corpus.tables.json_pages import key_of_pages, records_of_pages
 from ri.corpus.tables.line_batches import LineBatches
-from ri.corpus.tables.prose import is_list_of_strings
+from ri.corpus.tables.prose import holds_prose, is_list_of_strings, is_text_name
 
 type Values = tuple[Sequence[int], Sequence[Any]]  # some lines, and the value that starts on each
 
@@ -127,15 +127,19 @@ def _as_object(value: Any, name: str, line: int) -> dict[str, Any]:
 def _find_gap(block: Block, objects: Sequence[dict[str, Any]], heading: str) -> Gap | None:
     if None not in block.columns.get(heading, [None]):
         return None
+    usual_keys = {key for each in objects if _has_path(each, heading) for key in each}
+    gaps = []
     for line, each in zip(block.lines, objects, strict=True):
-        if not _has_path(each, heading):
-            keys = ", ".join(map(repr, each)) or "nothing"
-            return Gap(
-                f"{block.source}, line {line}: this record has no {heading!r}, but {keys:.100}",
-                "give every record that key, or name it with column= or --column to count such records as empty",
-                is_malformed=False,
-            )
-    return None
+        if _has_path(each, heading):
+            continue
+        problem = f"{block.source}, line {line}: this record has no {heading!r}, but"
+        for key in each.keys() - usual_keys:
+            if is_text_name(key) and holds_prose([each[key]]):  # to count the record as empty would lose its text
+                return Gap(f"{problem} {key!r}", "give the texts of all the records the same key", is_malformed=True)
+        keys = ", ".join(map(repr, each)) or "nothing"
+        advice = "give every record that key, or name it with column= or --column to count such records as empty"
+        gaps.append(Gap(f"{problem} {keys:.100}", advice, is_malformed=False))
+    return gaps[0] if gaps else None
 
 
 def _has_path(value: Any, path: str) -> bool:

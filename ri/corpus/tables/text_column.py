@@ -169,11 +169,12 @@ def _rows_of(blocks: Iterator[Block], heading: str, is_named: bool) -> Iterator[
     for block in blocks:
         if not block.lines:
             continue
-        gap = None if has_warned else block.find_gap(heading)
+        gap = block.find_gap(heading)
         if gap is not None:
             if gap.is_malformed or not is_named:
                 raise ValueError(f"{gap.problem}; {gap.advice}")
-            warnings.warn(f"{gap.problem}; all such records count as empty", stacklevel=1)
+            if not has_warned:
+                warnings.warn(f"{gap.problem}; all such records count as empty", stacklevel=1)
             has_warned = True
         if block.warning:
             warnings.warn(block.warning, stacklevel=1)
