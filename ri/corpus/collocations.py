@@ -1,7 +1,7 @@
 """Finding phrases: the sequences of words that occur together far more often than chance would have it.
 
 Frequent n-grams are counted one length at a time, and only those that are frequent are extended (Apriori). The score
-is normalised PMI (Bouma 2009), at the place where an n-gram holds together least.
+is normalised PMI, at the place where an n-gram holds together least.
 """
 
 import math
