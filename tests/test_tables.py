@@ -500,7 +500,7 @@ def test_regular_rows_are_split_as_the_csv_module_would(tmp_path, monkeypatch, s
     monkeypatch.setattr(line_batches, "BYTES_PER_BATCH", 100)
     options = rng.choice([{}, {}, {"quoting": True}, {"quoting": False}])
     quickly = outcome_of(path, **options)
-    monkeypatch.setattr(splitter, "USUAL_DELIMITERS", ())
+    monkeypatch.setattr(splitter, "DELIMITERS", ())
     assert quickly == outcome_of(path, **options)
 
 

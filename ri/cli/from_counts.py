@@ -1,13 +1,11 @@
 """`ri from-counts`: make a model from a table of counts."""
 
-import os
 import time
 from typing import Any
 
 import click
 
 import ri
-from ri._support.memory import size_text
 from ri.cli.common import (
     PrintAs,
     force_option,
@@ -15,12 +13,11 @@ from ri.cli.common import (
     model_output_option,
     on_terminal,
     print_options,
-    say,
-    show,
     threads_option,
 )
 from ri.cli.method_options import given_method_from, given_options, option_files
 from ri.cli.outputs import check_output, model_lock
+from ri.cli.save_model import save_and_say
 from ri.io.count_tables import read_count_table
 
 
@@ -45,15 +42,9 @@ def from_counts(
     check_output(output, "a model", force=force, inputs=[table, *option_files(options)])
     words, contexts, matrix = read_count_table(table)
     space = ri.from_counts(words, contexts, matrix, method, threads=threads, memory=memory, progress=on_terminal())
-    with model_lock(output):
-        ri.save(space, output, overwrite=force)
-    seconds = time.perf_counter() - start_time
-    file_size = os.path.getsize(output)
-    total = int(matrix.sum())
 
-    if print_as != "text":
-        report = {"rows": len(words), "contexts": len(contexts), "total": total, "words": len(space)}
-        show(report | {"seconds": seconds, "bytes": file_size}, print_as)
-        return
-    say(f"{len(words):,} words by {len(contexts):,} contexts, with counts that add up to {total:,}")
-    say(f"{len(space):,} words kept, in {seconds:.1f} s; {output} is {size_text(file_size)}")
+    total = int(matrix.sum())
+    report = {"rows": len(words), "contexts": len(contexts), "total": total, "words": len(space)}
+    remark = f"{len(words):,} words by {len(contexts):,} contexts, with counts that add up to {total:,}"
+    with model_lock(output):
+        save_and_say(space, output, report, [remark], start_time=start_time, force=force, print_as=print_as)

@@ -7,6 +7,7 @@ is normalised PMI, at the place where an n-gram holds together least.
 import math
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -154,12 +155,12 @@ def _count_share(
     stream: TokenStream, first_words: np.ndarray, may_follow: np.ndarray, min_count: int, longest: int
 ) -> list[NGrams]:
     """The frequent n-grams that start with certain words, of each length from 2 on."""
-    is_first = np.zeros(len(stream.words), bool)
+    is_first = np.zeros(len(stream.words) + 1, bool)  # BREAK is beyond every id, so clipping takes it to the last
     is_first[first_words] = True
-    places = _places_of(is_first, stream)  # of the last word of each occurrence so far
+    places = stream.places_where(partial(is_first.take, mode="clip"))  # of the last word of each occurrence so far
     prefixes = stream.ids[places].astype(np.int64)  # of each occurrence, as a row of `words`
     words = np.arange(len(stream.words), dtype=np.uint32)[:, None]
-    may_follow = np.append(may_follow, False)  # BREAK is beyond every id, so clipping takes it here
+    may_follow = np.append(may_follow, False)  # for BREAK
 
     by_length = []
     for _ in range(longest - 1):
@@ -177,17 +178,6 @@ def _count_share(
         prefixes = prefixes[is_frequent]
         places = places[goes_on[is_frequent]]
     return by_length
-
-
-def _places_of(is_wanted: np.ndarray, stream: TokenStream) -> np.ndarray:
-    """Where some words are in the stream."""
-    is_wanted = np.append(is_wanted, False)  # for BREAK
-    places = [np.empty(0, np.int64)]
-    start = 1
-    for batch in stream.batches():
-        places.append(start + np.flatnonzero(is_wanted.take(batch, mode="clip")))
-        start += len(batch)
-    return np.concatenate(places)
 
 
 def _frequent_values(values: np.ndarray, min_count: int) -> tuple[np.ndarray, np.ndarray]:

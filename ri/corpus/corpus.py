@@ -394,9 +394,7 @@ class Corpus:
 
     def _selected(self, resources: Resources | None = None) -> tuple[Selection, Records]:
         """The records of this corpus, and their table. It is read if it has not been."""
-        if self._selection is not None:
-            self._loader.check_is_current(self._selection)
-        kept = self._loader.kept(resources or Resources.resolve())
+        kept = self._loader.kept(self._selection, resources or Resources.resolve())
         if self._selection is None:
             return Selection(np.arange(len(kept.records)), kept.state), kept.records
         return self._selection, kept.records.take(self._selection.indices)
@@ -418,9 +416,9 @@ class Corpus:
             other.name += f" where {condition}" if self.name == self._inputs.name else f" and {condition}"
         return other
 
-    def _pieces(self, threads: int | None = None) -> Iterator[Piece]:
+    def _pieces(self) -> Iterator[Piece]:
         """All the text, unshuffled."""
-        return self._loader.pieces(replace(self._reader, threads=threads), self._tokenizer, self._selection)
+        return self._loader.pieces(self._reader, self._tokenizer, self._selection)
 
     def _batches_with_words(self) -> Iterator[tuple[np.ndarray, list[str]]]:
         """The ids a batch at a time, each with a list of the words by id that covers it."""

@@ -44,24 +44,28 @@ class Loader:
         """Keep nothing unasked, for a corpus that is used once."""
         self._expects_selections = False
 
-    def kept(self, resources: Resources) -> KeptTokens:
-        """The tokens and fields of the inputs as they are now. They are read if they have not been."""
+    def kept(self, selection: Selection | None, resources: Resources) -> KeptTokens:
+        """The tokens and fields of all the inputs as they are now. They are read if they have not been."""
+        state = self._current_state(selection)
         kept = self._kept
-        if kept is None or kept.state != self._inputs.state():
+        if kept is None or kept.state != state:
             self._inputs.hold()
             kept = self._read_and_keep(resources)
         return kept
 
-    def check_is_current(self, selection: Selection) -> None:
-        if selection.state != self._inputs.state():
+    def _current_state(self, selection: Selection | None) -> list[object]:
+        """The state of the inputs. It is an error if a selection was made in another."""
+        state = self._inputs.state()
+        if selection is not None and selection.state != state:
             raise ValueError(f"{self._inputs.name} has changed since these records were selected; select them again")
+        return state
 
     def pieces(self, reader: Reader, tokenizer: Tokenizer, selection: Selection | None) -> Iterator[Piece]:
         """The text of all the records, or of the chosen ones."""
         pieces = without_fields(self._inputs.pieces(reader, tokenizer))
         if selection is None:
             return pieces
-        self.check_is_current(selection)
+        self._current_state(selection)  # which refuses an outdated selection
         return selection.pieces(pieces)
 
     def tokens(
@@ -70,8 +74,7 @@ class Loader:
         """The tokens of all the records, or of the chosen ones. If they are kept, they are read-only."""
         if self._are_own_options(reader, tokenizer):
             if selection is not None:
-                self.check_is_current(selection)
-                return selection.tokens(self.kept(resources), resources)
+                return selection.tokens(self.kept(selection, resources), resources)
             if self._expects_selections:
                 return self._read_and_keep(resources).stream
         pieces = self.pieces(replace(reader, threads=resources.threads), tokenizer, selection)

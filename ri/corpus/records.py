@@ -139,7 +139,6 @@ class RecordCollector:
     """Makes the table from the batches of an encoder."""
 
     def __init__(self) -> None:
-        self._record_count = 0
         self._sources: list[str] = []
         self._modes: list[str] = []
         self._text_columns: list[str | None] = []
@@ -160,26 +159,24 @@ class RecordCollector:
                 has_words = has_words[has_words]
 
             self._has_words.append(has_words)
-            if piece.records.continued and self._record_count > 0:  # a shard may start inside a record
+            if piece.records.continued and self._sources:  # a shard may start inside a record
                 self._text_counts[-1][-1] += text_counts[0]
             else:
                 self._add_records(piece.records)
                 self._text_counts.append(text_counts)
 
     def _add_records(self, block: RecordBlock) -> None:
-        count = len(block.lines)
         is_more_of_a_table = self._sources[-1:] == list(block.sources)
         if not is_more_of_a_table:
             self._sources += block.sources
             self._modes += [block.mode] * len(block.sources)
             self._text_columns += [block.column] * len(block.sources)
         source_ids = np.arange(len(self._sources) - len(block.sources), len(self._sources), dtype=np.int32)
-        self._source_ids.append(np.broadcast_to(source_ids, count))
+        self._source_ids.append(np.broadcast_to(source_ids, len(block.lines)))
         lines = block.lines
         self._lines.append(
             np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines, np.int64)
         )
-        self._record_count += count
 
     def finish(self) -> Records:
         # An empty record keeps a place, even where blank stretches are no texts.

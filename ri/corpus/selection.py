@@ -31,12 +31,8 @@ class KeptTokens:
     @cached_property
     def record_offsets(self) -> np.ndarray:
         """The ids of record i are `stream.ids[record_offsets[i]:record_offsets[i + 1]]`."""
-        after_breaks = [np.ones(1, np.int64)]
-        start = 1
-        for batch in self.stream.batches():
-            after_breaks.append(start + 1 + np.flatnonzero(batch == BREAK))
-            start += len(batch)
-        return np.concatenate(after_breaks)[offsets_of(self.records.document_counts)]
+        breaks = np.append(0, self.stream.places_where(lambda ids: ids == BREAK))
+        return breaks[offsets_of(self.records.document_counts)] + 1
 
 
 class Selection(NamedTuple):

@@ -1,7 +1,7 @@
 """A whole corpus as token ids, with its vocabulary."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -108,6 +108,15 @@ class TokenStream:
         for start in range(1, len(self.ids), IDS_PER_BATCH):
             yield self.ids[start : start + IDS_PER_BATCH]
             release_pages(self.ids)
+
+    def places_where(self, test: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """The places of the ids after the first BREAK that pass a test, which gets a batch at a time."""
+        places = [np.empty(0, np.int64)]
+        start = 1
+        for batch in self.batches():
+            places.append(start + np.flatnonzero(test(batch)))
+            start += len(batch)
+        return np.concatenate(places)
 
     def with_ids(self, ids: np.ndarray, words: StringArray, arcs: np.ndarray, resources: Resources) -> TokenStream:
         """The stream with new arrays, which it takes over. The words that do not occur in them are dropped."""

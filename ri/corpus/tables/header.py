@@ -11,12 +11,12 @@ from ri.corpus.delimited import MOST_TITLE_ROWS, Row, count_filled, usual_width
 from ri.corpus.fields import MISSING_TEXTS
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.prose import holds_prose, is_prose, is_text_name
+from ri.corpus.unicode_rules import BYTE_ORDER_MARK
 
 HEADER_SEARCH_ROWS = 20  # at the top of a table, in which the name of the chosen column is looked for
 MOST_WORDS_IN_HEADING = 8  # a longer cell is text
 ROWS_PER_LABEL = 5  # a column with at least so many rows for each distinct value holds labels
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
-BYTE_ORDER_MARK = "\ufeff"
 QUALTRICS_ID = '{"ImportId":'
 FIELD_NAMES = frozenset({"id", "label", "title", "author", "date", "year", "name", "file", "source", "category"})
 

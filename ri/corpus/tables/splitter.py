@@ -15,11 +15,10 @@ from ri.corpus.delimited import ParseError, strict_reader
 from ri.corpus.fields import PackedTexts
 from ri.corpus.table_options import TableOptions
 from ri.corpus.tables.header import cells_under, shape_of, usual_shape
-from ri.corpus.tables.layout import TAB, Layout, with_doubled_quotes
+from ri.corpus.tables.layout import DELIMITERS, TAB, Layout, with_doubled_quotes
 from ri.corpus.tables.line_batches import LineBatches
 
 CELL_WITH_DOUBLED_QUOTE = re.compile(r'[\t\n]"[^"\t\n]*""[^\t]*"[\t\r\n]')
-USUAL_DELIMITERS = (",", ";", TAB, "|")
 AS_LETTERS = "quoting=False or --no-quoting"
 AS_QUOTING = "quoting=True or --quoting"
 
@@ -80,7 +79,7 @@ class Splitter:
     def _split_regular_rows(self) -> RegularRows | None:
         """The next rows as far as none needs a closer look, which is most of most files. This is far quicker."""
         delimiter = self._dialect.delimiter
-        if self._width < 2 or self._has_backslashes or delimiter not in USUAL_DELIMITERS:
+        if self._width < 2 or self._has_backslashes or delimiter not in DELIMITERS:
             return None
         try:
             columns, starts, size = split_rows(

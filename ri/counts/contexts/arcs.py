@@ -27,8 +27,7 @@ def _both_ends(arcs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _distinct_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys in order, and each key's place among them. Hashing first is quicker than sorting them all."""
     table = StringTable()
-    key_bytes = StringArray(keys.view(np.uint8), offsets=keys.itemsize * np.arange(len(keys) + 1))
-    ids = key_bytes.ids_in(table)
+    ids = StringArray.from_rows(keys).ids_in(table)
     table_bytes, _ = table.to_arrays()
     distinct, place_of_id = np.unique(table_bytes.view(keys.dtype), return_inverse=True)
     return distinct, place_of_id.astype(np.uint32)[ids]

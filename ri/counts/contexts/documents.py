@@ -19,7 +19,7 @@ def _document_names(digests: np.ndarray) -> StringArray:
     names = np.empty(len(digests), DOCUMENT_NAME)
     names["digest"] = digests
     names["copy"] = copy_numbers(digests)
-    return StringArray(names.view(np.uint8), offsets=DOCUMENT_NAME.itemsize * np.arange(len(names) + 1))
+    return StringArray.from_rows(names)
 
 
 class Documents(Contexts):
